@@ -1,0 +1,24 @@
+export const EXIT = { pass: 0, gate: 1, usage: 2, operational: 3, inconclusive: 4 } as const;
+export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
+
+/** A failure that we can explain: one line of cause, and what the user can do about it. */
+export class ShipmoorError extends Error {
+  constructor(
+    cause: string,
+    readonly fix: string,
+    readonly exitCode: ExitCode,
+  ) {
+    super(cause);
+  }
+}
+
+export const usageError = (cause: string, fix: string): ShipmoorError => new ShipmoorError(cause, fix, EXIT.usage);
+
+export const operationalError = (cause: string, fix: string): ShipmoorError =>
+  new ShipmoorError(cause, fix, EXIT.operational);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The `ENOENT`-style code of a system error. */
+export const codeOf = (error: unknown): string | undefined =>
+  error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;

@@ -1,0 +1,32 @@
+/** UTF-8 bytes as text with LF line ends and no byte order mark. Invalid bytes become U+FFFD, or throw when `strict`. */
+export function decodeText(bytes: Uint8Array, strict = false): string {
+  return new TextDecoder("utf-8", { fatal: strict }).decode(bytes).replaceAll("\r\n", "\n");
+}
+
+export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
+
+export const oneLine = (text: string): string => text.trim().replace(/\s+/g, " ");
+
+export const clip = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+
+/** "a, b, c and 4 more". */
+export function listSome(items: readonly string[], most = 3): string {
+  const shown = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+/** A word that a POSIX shell reads back unchanged. */
+export const shellQuote = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+export const formatBytes = (bytes: number): string =>
+  bytes >= 1 << 20 ? `${+(bytes / (1 << 20)).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
+
+/** Text that cannot drive a terminal or reorder itself: such characters are spelled out. Keeps tabs and line feeds. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,0 +1,42 @@
+import type { Environment } from "../change/environment";
+import type { Snapshot } from "../change/snapshot";
+import type { Code } from "./code";
+import type { Facts, Import } from "./facts";
+
+export interface Language {
+  facts(path: string, source: string): Facts;
+  /** The same, parsing off the main thread. Worth it for many files at once. */
+  factsAsync?(path: string, source: string): Promise<Facts>;
+  code(facts: Facts): Code;
+  /** Absent for a language whose imports we do not follow. */
+  resolver?(context: ResolverContext): Resolver;
+}
+
+export interface ResolverContext {
+  snapshot: Snapshot;
+  environment: Environment;
+  /** Null for a file that is missing or was skipped. */
+  facts(path: string): Facts | null;
+}
+
+/** Only `missing` is proof of a fault. When in doubt, the answer is `unknown`. */
+export type Resolution =
+  /** `paths` is the module's file, or a package's files. */
+  | { status: "found"; origin: "project"; paths: string[] }
+  /** `environment`: a git-ignored, generated or virtual module. */
+  | { status: "found"; origin: "standard" | "declared" | "environment" }
+  /** Installed or locked, but only because something else pulls it in. */
+  | { status: "found"; origin: "transitive"; package: string }
+  | { status: "missing"; subtype: "unresolved_local" | "undeclared_package"; detail: string }
+  /** With `doubt`, it is probably missing, but a declared package may provide it. */
+  | { status: "unknown"; doubt?: string };
+
+export type Lookup = { status: "found" | "unknown" } | { status: "missing" /** The names it has. */; known: string[] };
+
+export interface Resolver {
+  resolve(from: string, imported: Import): Resolution;
+  /** Whether the imported module has `name`, following star exports. */
+  lookup(from: string, imported: Import, name: string): Lookup;
+  /** Words of which any file that imports `path` must contain one, so that a text search can find the candidates. */
+  importWords(path: string): string[];
+}

@@ -1,0 +1,134 @@
+import { type Environment, environmentOf } from "../change/environment";
+import { type Entry, isRegular, type Snapshot } from "../change/snapshot";
+import { messageOf } from "../core/errors";
+import { memo } from "../core/memo";
+import { decodeText } from "../core/text";
+import type { Code, Test } from "./code";
+import type { Facts, Import } from "./facts";
+import type { Language, Lookup, Resolution, Resolver } from "./language";
+import { languageIdOf, loadLanguage } from "./registry";
+import { mayHoldTests } from "./test-code";
+
+/** A snapshot, read as code. Each file is parsed once, however many snapshots share it. */
+export interface Project {
+  readonly snapshot: Snapshot;
+  readonly environment: Environment;
+  /** Null for a file that is missing, is not source, or was skipped. Check `syntaxError` before trusting them. */
+  facts(path: string): Facts | null;
+  /** Why a source file has no facts. */
+  skipReason(path: string): string | null;
+  code(path: string): Code | null;
+  tests(path: string): Test[];
+  /** Reads and parses many files side by side. Never required: it only makes later calls quick. */
+  load(paths: readonly string[]): Promise<void>;
+  resolve(from: string, imported: Import): Resolution;
+  lookup(from: string, imported: Import, name: string): Lookup;
+  /** The files that may import one of `paths`, which need not exist here. Callers confirm with `resolve`. */
+  possibleImporters(paths: readonly string[]): Promise<string[]>;
+}
+
+const MAX_SOURCE_BYTES = 2 << 20;
+const GENERATED = /^\W*(Code generated .* DO NOT EDIT|@generated\b|.*\b(auto-?)?generated\b.*\bdo not (edit|modify))/im;
+const BATCH = 50;
+
+/** Facts, or the reason for having none. */
+const parsed = new WeakMap<Entry, Facts | string>();
+const lowered = new WeakMap<Facts, Code>();
+
+function sourceOf(snapshot: Snapshot, path: string): { source: string } | string {
+  if (snapshot.size(path) > MAX_SOURCE_BYTES) return "over 2 MiB";
+  const bytes = snapshot.bytes(path) ?? new Uint8Array();
+  let source: string;
+  try {
+    source = decodeText(bytes, true);
+  } catch {
+    return "not UTF-8";
+  }
+  if (source.includes("\0")) return "binary";
+  if (GENERATED.test(source.slice(0, 600))) return "generated";
+  const minified = /\.[cm]?js$/.test(path) && source.length > 2000 && source.length / source.split("\n").length > 400;
+  return minified || /\.min\.[cm]?js$/.test(path) ? "minified" : { source };
+}
+
+function languageOf(path: string): Language | undefined {
+  const id = languageIdOf(path);
+  return id && loadLanguage(id);
+}
+
+export const projectOf = memo((snapshot: Snapshot): Project => {
+  const environment = environmentOf(snapshot.repo);
+
+  function sourceEntry(path: string): Entry | undefined {
+    const entry = languageIdOf(path) && snapshot.entry(path);
+    return entry && isRegular(entry) ? entry : undefined;
+  }
+
+  function parse(path: string): Facts | string | undefined {
+    const entry = sourceEntry(path);
+    if (entry && !parsed.has(entry)) {
+      const language = languageOf(path) as Language;
+      try {
+        const read = sourceOf(snapshot, path);
+        parsed.set(entry, typeof read === "string" ? read : language.facts(path, read.source));
+      } catch (error) {
+        parsed.set(entry, `unreadable: ${messageOf(error)}`);
+      }
+    }
+    return entry && parsed.get(entry);
+  }
+
+  async function parseAside(entry: Entry): Promise<void> {
+    const { factsAsync } = languageOf(entry.path) as Language;
+    if (!factsAsync) return;
+    try {
+      const read = sourceOf(snapshot, entry.path);
+      const result = typeof read === "string" ? read : await factsAsync(entry.path, read.source);
+      if (!parsed.has(entry)) parsed.set(entry, result);
+    } catch {
+      // `parse` meets the same failure, and records it.
+    }
+  }
+
+  const facts = (path: string): Facts | null => {
+    const result = parse(path);
+    return typeof result === "object" ? result : null;
+  };
+
+  function code(path: string): Code | null {
+    const found = facts(path);
+    if (!found) return null;
+    if (!lowered.has(found)) lowered.set(found, loadLanguage(found.language).code(found));
+    return lowered.get(found) as Code;
+  }
+
+  const resolvers = memo((language: Language | undefined) => language?.resolver?.({ snapshot, environment, facts }));
+  const resolverFor = (path: string): Resolver | undefined => resolvers(languageOf(path));
+
+  return {
+    snapshot,
+    environment,
+    facts,
+    code,
+    skipReason(path) {
+      const result = parse(path);
+      return typeof result === "string" ? result : null;
+    },
+    tests: memo((path: string) => (mayHoldTests(path) ? (code(path)?.tests() ?? []) : [])),
+    async load(paths) {
+      const entries = paths.flatMap((path) => sourceEntry(path) ?? []).filter((entry) => !parsed.has(entry));
+      await snapshot.preload(entries.map(({ path }) => path));
+      if (entries.length < 4) return;
+      for (let at = 0; at < entries.length; at += BATCH) {
+        // The collector cannot see the parsers' native trees, so it has to be asked.
+        if (at > 0) Bun.gc(true);
+        await Promise.all(entries.slice(at, at + BATCH).map(parseAside));
+      }
+    },
+    resolve: (from, imported) => resolverFor(from)?.resolve(from, imported) ?? { status: "unknown" },
+    lookup: (from, imported, name) => resolverFor(from)?.lookup(from, imported, name) ?? { status: "unknown" },
+    async possibleImporters(paths) {
+      const words = new Set(paths.flatMap((path) => resolverFor(path)?.importWords(path) ?? []));
+      return (await snapshot.search([...words])).filter(sourceEntry);
+    },
+  };
+});

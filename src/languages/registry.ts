@@ -1,0 +1,38 @@
+import { memo } from "../core/memo";
+import type { LanguageId } from "./facts";
+import type { Language } from "./language";
+
+const EXTENSIONS: Record<string, LanguageId> = {
+  py: "python",
+  pyi: "python",
+  ts: "typescript",
+  tsx: "typescript",
+  mts: "typescript",
+  cts: "typescript",
+  js: "javascript",
+  jsx: "javascript",
+  mjs: "javascript",
+  cjs: "javascript",
+  go: "go",
+  rs: "rust",
+  java: "java",
+};
+
+export function languageIdOf(path: string): LanguageId | undefined {
+  const extension = /\.(\w+)$/.exec(path)?.[1] ?? "";
+  return Object.hasOwn(EXTENSIONS, extension) ? EXTENSIONS[extension] : undefined;
+}
+
+// `require` keeps each parser out of start-up until a file needs it.
+const LOADERS: Record<LanguageId, () => Language> = {
+  python: () => require("./python").python,
+
+  typescript: () => require("./javascript").javascript,
+  javascript: () => require("./javascript").javascript,
+
+  go: () => require("./go").go,
+  rust: () => require("./rust").rust,
+  java: () => require("./java").java,
+};
+
+export const loadLanguage = memo((id: LanguageId): Language => LOADERS[id]());
