@@ -1,1 +1,3 @@
-export {};
+import { dispatch } from "./cli/dispatch";
+
+process.exit(await dispatch(process.argv.slice(2)));

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import type { z } from "zod";
+import { z } from "zod";
 import { messageOf, usageError } from "./errors";
 import { nearest } from "./suggest";
 
@@ -33,6 +33,18 @@ export function kindOf(value: unknown): string {
   return YAML_NAMES[Array.isArray(value) ? "array" : typeof value] ?? typeof value;
 }
 
+/** One of some words, in any letter case. */
+export const caseless = <const Words extends readonly [string, ...string[]]>(words: Words) =>
+  z.preprocess((value) => (typeof value === "string" ? value.toLowerCase() : value), z.enum(words));
+
+/** A list, for which a single item may stand. */
+export const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(item));
+
+/** A key with nothing after it, as when the lines below are commented out, counts as absent. */
+const dropEmptyKeys = (key: unknown, value: unknown): unknown =>
+  value === null && !/^\d*$/.test(String(key)) ? undefined : value;
+
 /** Reads YAML (or JSON) against a schema. A mistake is a usage error that gives its line. */
 export function loadDocument<T>(name: string, text: string, kind: DocumentKind<T>): Loaded<T> {
   const lineCounter = new LineCounter();
@@ -55,7 +67,7 @@ export function loadDocument<T>(name: string, text: string, kind: DocumentKind<T
     throw malformed(syntax.message, lineAt(syntax.pos[0]), "Mend the YAML; quote text that holds ': ' or '#'.");
   let data: unknown;
   try {
-    data = document.toJS() ?? {};
+    data = document.toJS({ reviver: dropEmptyKeys }) ?? {};
   } catch (error) {
     throw malformed(messageOf(error), 1);
   }

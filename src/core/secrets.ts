@@ -51,16 +51,3 @@ export function maskSecrets(text: string): string {
   for (const value of environmentSecrets()) masked = masked.replaceAll(value, hide);
   return masked;
 }
-
-/** JSON as we print and store it: masked, and with nothing in it that a terminal or a CI runner would act on. */
-export function toJson(value: unknown, indent = 2): string {
-  const json = JSON.stringify(
-    value,
-    (_, item: unknown) => (typeof item === "string" ? maskSecrets(item) : item),
-    indent,
-  );
-  return json.replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}

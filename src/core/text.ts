@@ -22,11 +22,3 @@ export const shellQuote = (word: string): string =>
 
 export const formatBytes = (bytes: number): string =>
   bytes >= 1 << 20 ? `${+(bytes / (1 << 20)).toFixed(1)} MiB` : `${Math.ceil(bytes / 1024)} KiB`;
-
-/** Text that cannot drive a terminal or reorder itself: such characters are spelled out. Keeps tabs and line feeds. */
-export function printable(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}

@@ -1,0 +1,14 @@
+import type { Command } from "./command";
+
+export interface Listing {
+  summary: string;
+  /** Only the command that runs is loaded. */
+  load(): Promise<{ command: Command }>;
+  /** An agent calls it, and would be interrupted by any error of ours, so it always exits 0 on one. */
+  hook?: boolean;
+}
+
+/** A name of two words is a subcommand. Help lists them in this order. */
+export const COMMANDS: Record<string, Listing> = {
+  init: { summary: "Write a starter .shipmoor.yaml", load: () => import("./init") },
+};

@@ -1,0 +1,57 @@
+import { fstatSync } from "node:fs";
+import { printable, toJson } from "../core/output";
+
+// Asking `process.stdout` would cost several milliseconds.
+const isTerminal = (descriptor: 1 | 2): boolean =>
+  process.env.TERM !== "dumb" && fstatSync(descriptor).isCharacterDevice();
+
+export const useColor = (noColor = false): boolean => !noColor && !process.env.NO_COLOR && isTerminal(1);
+
+export const say = (text: string): void => console.log(printable(text));
+
+export const sayJson = (value: unknown): void => console.log(toJson(value));
+
+function logger(): import("consola").ConsolaInstance {
+  const { createConsola } = require("consola") as typeof import("consola");
+  return createConsola({ level: 3, stdout: process.stderr, formatOptions: { date: false } });
+}
+
+export const warn = (text: string): void => logger().warn("%s", printable(text));
+
+export interface Progress {
+  update(doing: string): void;
+  stop(): void;
+}
+
+const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+
+/** One line on a terminal's stderr that says what long work is under way. Quick work shows nothing. */
+export function startProgress(): Progress {
+  if (!isTerminal(2)) return { update() {}, stop() {} };
+  const started = Date.now();
+  let doing = "Working";
+  let frame = 0;
+  const draw = (line: string): void => void process.stderr.write(`\r\x1b[2K${line}`);
+  const timer = setInterval(() => {
+    const line = `${FRAMES[frame++ % FRAMES.length]} ${doing} (${Math.round((Date.now() - started) / 1000)} s)`;
+    draw(Bun.sliceAnsi(line, 0, (process.stderr.columns || 80) - 1));
+  }, 150);
+  return {
+    update(text) {
+      doing = printable(text).replaceAll("\n", " ");
+    },
+    stop() {
+      clearInterval(timer);
+      if (frame > 0) draw("");
+    },
+  };
+}
+
+export async function withProgress<T>(work: (update: Progress["update"]) => Promise<T>): Promise<T> {
+  const progress = startProgress();
+  try {
+    return await work(progress.update);
+  } finally {
+    progress.stop();
+  }
+}
