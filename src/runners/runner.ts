@@ -1,0 +1,126 @@
+import type { Snapshot } from "../change/snapshot";
+import type { Env, RunResult } from "../core/process";
+import type { LanguageId } from "../languages/facts";
+import type { Project } from "../languages/project";
+import type { Counts, Outcome } from "./results";
+
+/** All that is particular to one test runner. */
+export interface Runner {
+  name: string;
+  languages: readonly LanguageId[];
+  /** Reads a command whose launchers (`npx`, `uv run`) are already taken off. Null when it is not this runner's. */
+  invocation(argv: readonly string[]): Invocation | null;
+  /** Reads its console output, without colours. Null when that holds no totals. */
+  readConsole(output: string): ConsoleReport | null;
+  /** Where its JUnit XML is usually written: globs from the package's folder. */
+  reports: readonly string[];
+  /** Pass the answer to `identify` for the test's id. */
+  junitName(testcase: JUnitName): TestName;
+  /** Matches the names of the files that hold nothing but its configuration. */
+  configFiles: RegExp;
+  /** The names of the files that mark a package, and may hold its configuration among other things. */
+  manifests: readonly string[];
+  /** Whether the package in `folder` shows signs of using it. */
+  detect(snapshot: Snapshot, folder: string): boolean;
+  /** The command that runs a package's whole suite when the project names none. */
+  usualCommand: readonly string[];
+  /** How to get it, as a sentence. */
+  install: string;
+  /** How to run it in a throwaway copy so that it reports each test. */
+  launch(job: Job): Launch;
+}
+
+/** A runner's command line, taken apart. */
+export interface Invocation {
+  /** The words that start it: `python -m pytest`, `go test`. */
+  program: string[];
+  options: Option[];
+  /** The files, folders and globs that it is pointed at, from its working folder. None means all of them. */
+  targets: string[];
+  /** What it runs of its targets, going by its options. `none`: it only lists, compiles or prints help. */
+  scope: "whole" | "subset" | "shard" | "none";
+  /** Counted from 1. Null unless the scope is a shard whose numbers can be read. */
+  shard: { index: number; total: number } | null;
+}
+
+export interface Option {
+  /** With its dashes. */
+  name: string;
+  value: string | null;
+  /** As written. */
+  words: string[];
+}
+
+export interface ConsoleReport {
+  counts: Counts;
+  /** The failures that it names. */
+  failed: TestName[];
+}
+
+/** How JUnit XML names a test. */
+export interface JUnitName {
+  classname: string;
+  name: string;
+  file: string | null;
+  /** The names of the `testsuite` elements around it, outermost first. */
+  suites: readonly string[];
+}
+
+/** A test, in a runner's words. */
+export interface TestName {
+  /** The test's file: absolute, from the working folder, or only the end of its path. */
+  file?: string;
+  /** Where no file is given: the dotted module or class, Go import path or Rust test binary that holds it. */
+  module?: string;
+  /** Its groups, then its own name. Empty for a file or package as a whole. */
+  names: string[];
+  /** The table row or subtest. */
+  row?: string;
+  line?: number;
+}
+
+/** One line of a runner's report. A test that began and never ended is `timed_out`. */
+export interface Reported extends TestName {
+  outcome: Outcome;
+  message?: string;
+  flaky?: boolean;
+}
+
+/** A test to run. */
+export interface Wanted {
+  id: string;
+  path: string;
+  /** Its groups, then its own name. */
+  names: string[];
+  /** Some of the names hold placeholders. */
+  dynamic: boolean;
+}
+
+/** A throwaway copy, as a runner sees it. */
+export interface Site {
+  /** The copy's root on disk. */
+  root: string;
+  /** What it holds. */
+  project: Project;
+  /** The package to run in, from the root. */
+  folder: string;
+  /** An empty folder outside the copy, for reports. */
+  scratch: string;
+  /** A folder that stays with this copy and no other, for build caches. */
+  cache: string;
+}
+
+/** One process of one runner. */
+export interface Job extends Site {
+  invocation: Invocation;
+  /** The environment that it will have. */
+  env: Env;
+  /** Null for all that the invocation runs. */
+  tests: readonly Wanted[] | null;
+}
+
+export interface Launch {
+  argv: string[];
+  env?: Env;
+  read(result: RunResult): Reported[];
+}
