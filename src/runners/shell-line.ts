@@ -135,7 +135,7 @@ function readBody(reading: Reading, body: Body, shell: Shell, setting: Setting):
   } else readStatements(reading, body.statements, body.kind === "subshell" ? { ...shell } : shell, setting);
 }
 
-const firstText = ([[part] = []]: Word[]): string => (part?.kind === "text" ? part.text : "");
+const firstText = ([word]: Word[]): string => (word?.[0]?.kind === "text" ? word[0].text : "");
 
 /** Expands words, and notes the commands that their substitutions run. */
 function expand(reading: Reading, words: Word[], shell: Shell, setting: Setting, masked = true): string[] {

@@ -1,0 +1,15 @@
+import type { AgentEvent } from "./event";
+import type { Payload } from "./payload";
+
+/** All that is particular to one coding agent: its formats, and none of our behaviour. */
+export interface Agent {
+  /** As users name it: `harness install claude`, `--agent claude`. */
+  name: string;
+  /** As its hooks name it: `harness hook claude-code stop`. */
+  hookName: string;
+  title: string;
+  /** Whether a hook's payload bears this agent's marks. */
+  sent(payload: Payload): boolean;
+  /** Null for an event that is none of our business. */
+  event(payload: Payload): AgentEvent | null;
+}

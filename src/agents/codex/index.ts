@@ -1,0 +1,12 @@
+import type { Agent } from "../agent";
+import { codexEvent } from "./events";
+
+export const codex: Agent = {
+  name: "codex",
+  hookName: "codex",
+  title: "Codex",
+  // Its session start bears no mark of its own, and reads the same as Claude Code's.
+  sent: ({ turn_id, tool_name, tool_response }) =>
+    turn_id !== undefined || tool_name === "apply_patch" || (tool_name === "Bash" && typeof tool_response === "string"),
+  event: codexEvent,
+};

@@ -1,0 +1,30 @@
+// Hooks run on every command and edit, so payloads are read by hand: loading a schema library would double their time.
+import { readAtMost } from "../core/files";
+
+export type Payload = Record<string, unknown>;
+
+export const MAX_EVENT_BYTES = 32 << 20;
+
+export const fieldsOf = (value: unknown): Payload =>
+  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Payload) : {};
+
+/** Null for an empty string too, which agents send for "none". */
+export const textOf = (value: unknown): string | null => (typeof value === "string" && value !== "" ? value : null);
+
+/** The texts among `values`, a line apart. */
+export const linesOf = (...values: unknown[]): string => values.flatMap((value) => textOf(value) ?? []).join("\n");
+
+/** The fields of a JSON object; none for anything else. Cursor may put several byte order marks before it. */
+export function parsePayload(json: string): Payload {
+  try {
+    return fieldsOf(JSON.parse(json.replace(/^\uFEFF+/, "")));
+  } catch {
+    return {};
+  }
+}
+
+/** The payload on standard input. It has no fields when it is malformed or over the limit. */
+export function readPayload(): Payload {
+  const bytes = readAtMost(0, MAX_EVENT_BYTES);
+  return bytes.length > MAX_EVENT_BYTES ? {} : parsePayload(new TextDecoder().decode(bytes));
+}
