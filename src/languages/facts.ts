@@ -15,6 +15,8 @@ export interface Facts {
   path: string;
   language: LanguageId;
   source: string;
+  /** The name in a Go file's package clause. */
+  package?: string;
   /**
    * The first place where parsing failed; the other facts are then a best effort. `certain` is false when the fault
    * may be a gap in our grammar.
@@ -50,6 +52,8 @@ export interface ImportedName {
   /** Null when it is reached as a member of the module (`json.loads`), or only passed on. */
   local: string | null;
   line: number;
+  /** Go: the word before the dot. It means this import only if the package turns out to have that name. */
+  qualifier?: string;
   /** Its absence is expected, or it is only a type. */
   context: Import["context"];
 }
@@ -70,6 +74,8 @@ export interface Declaration {
   span: Span;
   /** What a class extends or implements, as written. */
   bases: string[];
+  /** See `FunctionFact.testOnly`. */
+  testOnly?: boolean;
 }
 
 export interface FunctionFact {
@@ -91,6 +97,8 @@ export interface FunctionFact {
   /** Declared as not concrete: abstract, an overload, or a member of a protocol or interface. */
   abstract: boolean;
   documented: boolean;
+  /** A test or test helper in a file that also holds the product's code, as Rust's `#[cfg(test)]` marks them. */
+  testOnly?: boolean;
   /** What the body amounts to, comments and docstring aside. */
   shape: "empty" | "not_implemented" | "constant" | "code";
 }

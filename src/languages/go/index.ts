@@ -1,1 +1,40 @@
-export {};
+import { lazy } from "../../core/memo";
+import type { Language } from "../language";
+import { treeSitterLanguage } from "../tree-sitter/language";
+import { kindOf } from "../tree-sitter/nodes";
+import { referencesIn } from "../tree-sitter/parts";
+import { stringAtom } from "../tree-sitter/strings";
+import { tokensOf } from "../tree-sitter/tokens";
+import { FACT_KINDS, gather } from "./facts";
+import { knockOut } from "./knock-out";
+import { rulesFor } from "./lowering";
+import { removablesOf, without } from "./removables";
+import { outputsIn, testsOf } from "./tests";
+import type { Atom } from "../tree-sitter/tokens";
+
+// A line feed stands for a semicolon, so both are layout.
+const atom: Atom = (node) => (kindOf(node) === ";" ? "" : stringAtom(node));
+
+export const go: Language = treeSitterLanguage({
+  id: "go",
+  kinds: FACT_KINDS,
+  gather,
+  atom,
+  rules: rulesFor,
+  code(file) {
+    const { facts, root, lower } = file;
+    const names = ["identifier", "type_identifier", "package_identifier"];
+    const references = lazy(() => referencesIn(root, names, ["import_declaration", "package_clause"]));
+    const tests = lazy(() => testsOf(file, references));
+    return {
+      tests,
+      references,
+      topLevel: () => lower.steps(root),
+      // An example's expected output is written as a comment, but it is code.
+      tokens: (span, except = []) => [...tokensOf(root, atom, span, except), ...outputsIn(facts, span, except)],
+      removables: () => removablesOf(file, tests()),
+      without: (parts) => without(file, parts, (source) => go.facts(facts.path, source)),
+      knockOut: (targets) => knockOut(file, targets),
+    };
+  },
+});
