@@ -17,3 +17,5 @@ export function applyEdits(source: string, edits: readonly TextEdit[]): string {
   }
   return result + source.slice(at);
 }
+
+export const insertion = (at: number, text: string): TextEdit => ({ start: at, end: at, text });

@@ -42,7 +42,10 @@ const SUBJECT_FIRST = matchers(
   ["Len HasLen HaveLen", { check: "equal", of: "len" }],
   ["Nil IsNil BeNil NilError Succeed !NotNil !IsNotNil !HaveOccurred", { check: "nullish", roles: UNARY }],
   ["Assert Check IsTrue BeTrue !IsFalse !BeFalse !BeEmpty !BeZero", { check: "truthy", roles: UNARY }],
-  ["Contains ErrorContains StringContains SliceContains ContainSubstring ContainElement HaveKey", { check: "contains" }],
+  [
+    "Contains ErrorContains StringContains SliceContains ContainSubstring ContainElement HaveKey",
+    { check: "contains" },
+  ],
   ["Matches ErrorMatches MatchRegexp", { check: "matches" }],
   ["Regexp", { check: "matches", roles: EXPECTED_FIRST }],
   ["ErrorType ErrorAs Implements FitsTypeOf BeAssignableToTypeOf", { check: "type" }],
@@ -73,17 +76,24 @@ export function assertionOf(call: Call, line: number, words: Vocabulary): CheckS
   const receiver = receiverOf(call);
   const onTester = words.isTester(receiver);
   if (onTester && FAILS.test(how)) return [makeCheck("fail", how, line)];
-  if (onTester && /^(Assert|Check)$/.test(how) && args[1]) return matched(args[1], [args[0] as Expr, ...args.slice(2)], line);
+  if (onTester && /^(Assert|Check)$/.test(how) && args[1])
+    return matched(args[1], [args[0] as Expr, ...args.slice(2)], line);
   if (!words.isTester(args[0])) return words.isAsserter(receiver) ? testify(how, args, line) : gomega(call, line);
 
   const rest = args.slice(1);
-  if (MOCK_CHECKS.test(how)) return [makeCheck("called", how, line, { subject: receiver, expected: rest[0], negated: how.includes("Not") })];
+  if (MOCK_CHECKS.test(how))
+    return [makeCheck("called", how, line, { subject: receiver, expected: rest[0], negated: how.includes("Not") })];
   const from = words.packageOf(receiver) ?? "";
-  if (/gotest\.tools.*\/golden$/.test(from) && how.startsWith("Assert")) return checksFor({ check: "snapshot" }, { how, line, args: rest });
-  if (/gotest\.tools.*\/assert$|quicktest|\/qt$/.test(from)) return how === "New" ? null : subjectFirst(how, rest, line, words);
+  if (/gotest\.tools.*\/golden$/.test(from) && how.startsWith("Assert"))
+    return checksFor({ check: "snapshot" }, { how, line, args: rest });
+  if (/gotest\.tools.*\/assert$|quicktest|\/qt$/.test(from))
+    return how === "New" ? null : subjectFirst(how, rest, line, words);
   // Projects copy testify's names into helper packages of their own.
   const known = from ? testify(how, rest, line) : null;
-  return known ?? (/testify\/(assert|require)$/.test(from) && how !== "New" ? checksFor(undefined, { how, line, args: rest }) : null);
+  return (
+    known ??
+    (/testify\/(assert|require)$/.test(from) && how !== "New" ? checksFor(undefined, { how, line, args: rest }) : null)
+  );
 }
 
 function testify(how: string, args: readonly Expr[], line: number): CheckStep[] | null {
@@ -96,7 +106,8 @@ function subjectFirst(how: string, args: readonly Expr[], line: number, words: V
   const isComparison = (expr: Expr | null) => /gotest\.tools|quicktest|\/qt$/.test(words.packageOf(expr) ?? "");
   if (/^(Assert|Check)$/.test(how) && first) {
     if (first.kind === "call" && isComparison(receiverOf(first))) return matched(first, [], line);
-    if (second && second.kind !== "literal" && second.text.startsWith("qt .")) return matched(second, [first, ...rest], line);
+    if (second && second.kind !== "literal" && second.text.startsWith("qt ."))
+      return matched(second, [first, ...rest], line);
   }
   return checksFor(SUBJECT_FIRST.get(how), { how, line, args, predicates });
 }

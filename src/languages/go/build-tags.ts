@@ -8,7 +8,9 @@ import { allExprs } from "../walk";
 
 const UNIX = "aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris".split(" ");
 const SYSTEMS = [...UNIX, ..."js nacl plan9 wasip1 windows zos".split(" ")];
-const PROCESSORS = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm".split(" ");
+const PROCESSORS = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm".split(
+  " ",
+);
 
 function parseConstraint(text: string): Expr {
   const words = text.match(/&&|\|\||[!()]|[\w.]+/g)?.reverse() ?? [];
@@ -43,7 +45,10 @@ function writtenConstraints({ comments, source }: Facts): string[] {
 }
 
 function namedConstraints(path: string): string[] {
-  const words = nameOf(path).replace(/(_test)?\.go$/, "").split("_").slice(1);
+  const words = nameOf(path)
+    .replace(/(_test)?\.go$/, "")
+    .split("_")
+    .slice(1);
   const processor = PROCESSORS.includes(words.at(-1) ?? "") ? words.splice(-1) : [];
   return [...words.slice(-1).filter((word) => SYSTEMS.includes(word)), ...processor];
 }
@@ -66,7 +71,11 @@ function holds(constraint: Expr, isSet: (tag: string) => boolean): boolean {
 /** Whether some platform builds the file with no `-tags` flag. The answer is the same on every machine. */
 export function isBuiltByDefault(constraint: Expr): boolean {
   const platforms = SYSTEMS.flatMap((system) =>
-    PROCESSORS.flatMap((processor) => ["cgo", "gc"].map((cgo) => [system, processor, cgo, UNIX.includes(system) ? "unix" : "gc"])),
+    PROCESSORS.flatMap((processor) =>
+      ["cgo", "gc"].map((cgo) => [system, processor, cgo, UNIX.includes(system) ? "unix" : "gc"]),
+    ),
   );
-  return platforms.some((set) => holds(constraint, (tag) => set.includes(tag) || tag === "gc" || /^go1\.\d+$/.test(tag)));
+  return platforms.some((set) =>
+    holds(constraint, (tag) => set.includes(tag) || tag === "gc" || /^go1\.\d+$/.test(tag)),
+  );
 }

@@ -1,9 +1,9 @@
 import type { Declaration, Facts, FunctionFact, Mark } from "../facts";
 import { addFunction } from "../functions";
 import { childOfKind, childrenOf, field, fieldText, isComment, kindOf, type Node, spanOf } from "../tree-sitter/nodes";
+import { admitsUnfinished } from "../unfinished";
 import { IMPORT_KINDS, importsOf } from "./imports";
 import { calleeOf, namesOf, parametersOf, receiverTypeOf, specsOf, statementsOf, typeName } from "./syntax";
-import { admitsUnfinished } from "../unfinished";
 
 type Gatherer = (facts: Facts, node: Node) => void;
 
@@ -70,7 +70,8 @@ function nameGivenTo(literal: Node): string {
   const holder = values?.parent();
   if (kindOf(holder) === "keyed_element") return fieldText(holder, "key");
   if (!holder || kindOf(values) !== "expression_list") return "";
-  const targets = kindOf(holder) === "var_spec" ? namesOf(holder) : childrenOf(field(holder, "left")).map((each) => each.text());
+  const targets =
+    kindOf(holder) === "var_spec" ? namesOf(holder) : childrenOf(field(holder, "left")).map((each) => each.text());
   return targets[childrenOf(values).findIndex((value) => value.id() === literal.id())]?.split(".").at(-1) ?? "";
 }
 
@@ -106,7 +107,8 @@ function markSwallowed(facts: Facts, node: Node): void {
   const condition = field(node, "condition");
   if (fieldText(condition, "operator") !== "!=" || fieldText(condition, "right") !== "nil") return;
   if (!/^err|Err(or)?$/.test(fieldText(condition, "left")) || field(node, "alternative")) return;
-  const discards = (statement: Node) => fieldText(statement, "left") === "_" && field(statement, "right")?.child(0)?.isLeaf();
+  const discards = (statement: Node) =>
+    fieldText(statement, "left") === "_" && field(statement, "right")?.child(0)?.isLeaf();
   if (statementsOf(field(node, "consequence")).every(discards)) mark(facts, "swallowed_error", node);
 }
 

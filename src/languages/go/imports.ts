@@ -50,7 +50,8 @@ function importOf(spec: Node): Import {
 function scopeOf(declaration: Node): Range {
   const kind = kindOf(declaration);
   const own = spanOf(declaration);
-  if (kind === "type_switch_statement") return { ...own, start: spanOf(field(declaration, "value") ?? declaration).end };
+  if (kind === "type_switch_statement")
+    return { ...own, start: spanOf(field(declaration, "value") ?? declaration).end };
   const around = declaration.ancestors().find((node) => SCOPE.test(kindOf(node))) ?? declaration;
   if (kindOf(around) === "source_file") return spanOf(around);
   return { start: own.end, end: spanOf(around).end };

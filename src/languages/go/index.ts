@@ -4,13 +4,13 @@ import { treeSitterLanguage } from "../tree-sitter/language";
 import { kindOf } from "../tree-sitter/nodes";
 import { referencesIn } from "../tree-sitter/parts";
 import { stringAtom } from "../tree-sitter/strings";
+import type { Atom } from "../tree-sitter/tokens";
 import { tokensOf } from "../tree-sitter/tokens";
 import { FACT_KINDS, gather } from "./facts";
 import { knockOut } from "./knock-out";
 import { rulesFor } from "./lowering";
 import { removablesOf, without } from "./removables";
 import { outputsIn, testsOf } from "./tests";
-import type { Atom } from "../tree-sitter/tokens";
 
 // A line feed stands for a semicolon, so both are layout.
 const atom: Atom = (node) => (kindOf(node) === ";" ? "" : stringAtom(node));

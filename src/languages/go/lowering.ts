@@ -1,17 +1,32 @@
+import { lazy } from "../../core/memo";
 import type { Call, Expr, Step } from "../code";
 import { type Arm, branchesOf, callExpr, dottedName, lastName, memberExpr, operatorExpr, otherStep } from "../exprs";
 import type { Facts } from "../facts";
 import { guardsAsChecks } from "../guards";
 import {
-  block, branch, constant, type ExprRule, each, identifier, indexing, type Lower, labelled, leaving, list, nothing,
-  numeral, operation, type Rules, type StepRule, through,
+  block,
+  branch,
+  constant,
+  type ExprRule,
+  each,
+  identifier,
+  indexing,
+  type Lower,
+  labelled,
+  leaving,
+  list,
+  nothing,
+  numeral,
+  operation,
+  type Rules,
+  type StepRule,
+  through,
 } from "../tree-sitter/lowering";
 import { childOfKind, childrenOf, field, fields, fieldText, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
 import { textLiterals } from "../tree-sitter/strings";
 import { assertionOf, predicates, settled, type Vocabulary } from "./assertions";
 import { namesOf, parametersOf } from "./syntax";
 import { roleOf, vocabularyOf } from "./vocabulary";
-import { lazy } from "../../core/memo";
 
 const BASIC_TYPE = /^(u?int(8|16|32|64)?|float(32|64)|string|byte|rune|bool|any)$/;
 
@@ -42,12 +57,18 @@ const EXPRESSIONS: Record<string, ExprRule> = {
   qualified_type: (node, lower) => memberExpr(lower.expr(field(node, "package")), fieldText(node, "name")),
   unary_expression: (node, lower) =>
     (kindOf(field(node, "operand")) === "composite_literal" ? through("operand") : operation)(node, lower),
-  func_literal: (node, lower) => ({ kind: "function", parameters: parametersOf(node), steps: lower.steps(field(node, "body")) }),
+  func_literal: (node, lower) => ({
+    kind: "function",
+    parameters: parametersOf(node),
+    steps: lower.steps(field(node, "body")),
+  }),
   type_conversion_expression(node, lower) {
     const type = field(node, "type");
     const operand = lower.expr(field(node, "operand"));
     // The grammar reads `Max[int](x)` as a conversion.
-    return kindOf(type) === "generic_type" ? callExpr(lower.expr(field(type, "type")), [operand], { text: lower.text(node) }) : operand;
+    return kindOf(type) === "generic_type"
+      ? callExpr(lower.expr(field(type, "type")), [operand], { text: lower.text(node) })
+      : operand;
   },
 };
 
@@ -102,7 +123,10 @@ const loop: StepRule = (node, lower) => {
     return [{ ...base, targets: targetsOf(header, lower), over: lower.expr(field(header, "right")) }];
   }
   const condition = kindOf(header) === "for_clause" ? field(header, "condition") : header;
-  return [...lower.steps(field(header, "initializer")), { ...base, targets: [], over: condition ? lower.expr(condition) : null }];
+  return [
+    ...lower.steps(field(header, "initializer")),
+    { ...base, targets: [], over: condition ? lower.expr(condition) : null },
+  ];
 };
 
 function conditionOf(arm: Node, subject: Expr | null, lower: Lower): Expr | null {
@@ -110,7 +134,9 @@ function conditionOf(arm: Node, subject: Expr | null, lower: Lower): Expr | null
   if (kind === "default_case") return null;
   if (kind === "communication_case") return lower.expr(field(arm, "communication"));
   const labels = kind === "type_case" ? fields(arm, "type").map(lower.expr) : lower.exprs(field(arm, "value"));
-  const tests = labels.map((label) => (subject ? operatorExpr(kind === "type_case" ? "instanceof" : "==", subject, label) : label));
+  const tests = labels.map((label) =>
+    subject ? operatorExpr(kind === "type_case" ? "instanceof" : "==", subject, label) : label,
+  );
   return tests.length === 1 ? (tests[0] as Expr) : operatorExpr("or", ...tests);
 }
 
@@ -118,12 +144,17 @@ const choice: StepRule = (node, lower) => {
   const subject = field(node, "value") && lower.expr(field(node, "value"));
   const arms = childrenOf(node)
     .filter((child) => kindOf(child).endsWith("_case"))
-    .map((arm): Arm => ({
-      line: lineOf(arm),
-      condition: conditionOf(arm, subject, lower),
-      steps: lower.steps(childOfKind(arm, "statement_list")),
-    }));
-  return [...lower.steps(field(node, "initializer")), ...branchesOf(arms).flatMap((step) => guardsAsChecks(step, predicates))];
+    .map(
+      (arm): Arm => ({
+        line: lineOf(arm),
+        condition: conditionOf(arm, subject, lower),
+        steps: lower.steps(childOfKind(arm, "statement_list")),
+      }),
+    );
+  return [
+    ...lower.steps(field(node, "initializer")),
+    ...branchesOf(arms).flatMap((step) => guardsAsChecks(step, predicates)),
+  ];
 };
 
 const later =
@@ -131,7 +162,10 @@ const later =
   (node, lower) => [otherStep(label, lineOf(node), [], block(node, lower))];
 
 const STATEMENTS: Record<string, StepRule> = {
-  ...each("source_file block expression_statement labeled_statement var_declaration var_spec_list const_declaration", block),
+  ...each(
+    "source_file block expression_statement labeled_statement var_declaration var_spec_list const_declaration",
+    block,
+  ),
   ...each("package_clause import_declaration function_declaration method_declaration type_declaration", nothing),
   ...each("label_name empty_statement", nothing),
   ...each("short_var_declaration assignment_statement", assignment),

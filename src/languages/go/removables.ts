@@ -30,7 +30,9 @@ function importsWithExtent({ facts, root }: ParsedFile): { imported: Import; spa
 function actsOnLoad(value: Node): boolean {
   const kind = kindOf(value);
   const isConversion = kindOf(field(value, "function")) === "parenthesized_expression";
-  return (kind === "call_expression" && !isConversion) || (kind !== "func_literal" && childrenOf(value).some(actsOnLoad));
+  return (
+    (kind === "call_expression" && !isConversion) || (kind !== "func_literal" && childrenOf(value).some(actsOnLoad))
+  );
 }
 
 function declarationsIn(node: Node, facts: Facts): Removable[] {
@@ -45,7 +47,9 @@ function declarationsIn(node: Node, facts: Facts): Removable[] {
     return facts.declarations.some(({ name }) => name === owner) ? part(owner) : [];
   }
   if (!/^(type|const|var)_declaration$/.test(kind)) return [];
-  const isCounted = kind === "const_declaration" && (findKinds(node, ["iota"]).length > 0 || specsOf(node).some((spec) => !field(spec, "value")));
+  const isCounted =
+    kind === "const_declaration" &&
+    (findKinds(node, ["iota"]).length > 0 || specsOf(node).some((spec) => !field(spec, "value")));
   return specsWithExtent(node).flatMap(({ spec, span }) => {
     const [name, another] = namesOf(spec);
     return !name || another || isCounted || (kind === "var_declaration" && actsOnLoad(spec)) ? [] : part(name, span);
@@ -69,11 +73,21 @@ export function removablesOf(file: ParsedFile, tests: readonly Test[]): Removabl
 /** Also drops the imports that only the parts used, since Go refuses an unused one. */
 export function without(file: ParsedFile, parts: readonly Removable[], factsOf: (source: string) => Facts): string {
   const { source } = file.facts;
-  const rest = factsOf(cut(source, parts.filter(({ kind }) => kind !== "import").map(({ span }) => span)));
+  const rest = factsOf(
+    cut(
+      source,
+      parts.filter(({ kind }) => kind !== "import").map(({ span }) => span),
+    ),
+  );
   const unused = importsWithExtent(file).filter(({ imported }) => {
     const qualifiers = new Set(imported.names.map(({ qualifier }) => qualifier));
-    const after = rest.imports.find(({ specifier, alias }) => specifier === imported.specifier && alias === imported.alias);
+    const after = rest.imports.find(
+      ({ specifier, alias }) => specifier === imported.specifier && alias === imported.alias,
+    );
     return qualifiers.size > 0 && !after?.names.some(({ qualifier }) => qualifiers.has(qualifier));
   });
-  return cut(source, [...parts, ...unused].map(({ span }) => span));
+  return cut(
+    source,
+    [...parts, ...unused].map(({ span }) => span),
+  );
 }

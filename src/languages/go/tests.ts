@@ -21,14 +21,17 @@ const isCollectedPath = (path: string): boolean => path.endsWith("_test.go") && 
 function outputOf({ comments, source }: Facts, fn: FunctionFact): { text: string; line: number } | null {
   if (fn.owner || fn.parent !== null || !hasPrefix(fn.name, "Example")) return null;
   const inside = comments.filter(({ span }) => contains(fn.span, span));
-  const startsRun = inside.findLastIndex(({ span }, at) => !/^[ \t]*\n?[ \t]*$/.test(source.slice(inside[at - 1]?.span.end, span.start)));
+  const startsRun = inside.findLastIndex(
+    ({ span }, at) => !/^[ \t]*\n?[ \t]*$/.test(source.slice(inside[at - 1]?.span.end, span.start)),
+  );
   const run = inside.slice(startsRun);
   const text = /^\s*(?:unordered )?output:(.*)/is.exec(run.map(({ text }) => text).join("\n"))?.[1];
   return run[0] && text !== undefined ? { text: text.trim(), line: run[0].span.line } : null;
 }
 
 export function outputsIn(facts: Facts, span: Range, except: readonly Range[]): string[] {
-  const isInside = ({ body }: FunctionFact) => body && contains(span, body) && !except.some((hole) => contains(hole, body));
+  const isInside = ({ body }: FunctionFact) =>
+    body && contains(span, body) && !except.some((hole) => contains(hole, body));
   return facts.functions.filter(isInside).flatMap((fn) => outputOf(facts, fn)?.text ?? []);
 }
 
@@ -61,13 +64,18 @@ export function testsOf(file: ParsedFile, references: Code["references"]): Test[
 
   /** The test function that runs a suite, under whose name the runner reports the suite's methods. */
   function runnerOf(suite: string): FunctionFact | undefined {
-    const mentions = (fn: FunctionFact) => uses().get(suite)?.some(({ at }) => contains(fn.span, { start: at, end: at }));
+    const mentions = (fn: FunctionFact) =>
+      uses()
+        .get(suite)
+        ?.some(({ at }) => contains(fn.span, { start: at, end: at }));
     return declared.find((fn) => !fn.owner && hasPrefix(fn.name, "Test") && mentions(fn));
   }
 
   function setupOf({ owner }: FunctionFact): Step[] {
     const isHook = (fn: FunctionFact) =>
-      fn.owner ? fn.owner === owner && /^(Set[uU]p|TearDown|Before|After)(Sub)?(Test|Suite)$/.test(fn.name) : /^(TestMain|init)$/.test(fn.name);
+      fn.owner
+        ? fn.owner === owner && /^(Set[uU]p|TearDown|Before|After)(Sub)?(Test|Suite)$/.test(fn.name)
+        : /^(TestMain|init)$/.test(fn.name);
     return declared.filter(isHook).flatMap(stepsOf);
   }
 
@@ -75,10 +83,12 @@ export function testsOf(file: ParsedFile, references: Code["references"]): Test[
     const runner = fn.owner ? runnerOf(fn.owner) : undefined;
     const groups = fn.owner ? [runner?.name ?? fn.owner] : [];
     const output = outputOf(facts, fn);
-    const printed = output && makeCheck("snapshot", "Output", output.line, {
-      subject: nameExpr("os.Stdout"),
-      expected: literalExpr(output.text),
-    });
+    const printed =
+      output &&
+      makeCheck("snapshot", "Output", output.line, {
+        subject: nameExpr("os.Stdout"),
+        expected: literalExpr(output.text),
+      });
     return {
       id: testId(path, [...groups, fn.name]),
       path,

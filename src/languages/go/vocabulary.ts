@@ -19,7 +19,12 @@ export function vocabularyOf(facts: Facts, root: Node): Vocabulary {
     facts.declarations.some(({ name, bases }) => name === type && bases.some((base) => /suite$/i.test(base))) ||
     facts.functions.some(({ owner, name }) => owner === type && /^(Test[A-Z_]|SetupTest$)/.test(name));
 
-  for (const node of findKinds(root, ["parameter_declaration", "field_declaration", "short_var_declaration", "method_declaration"])) {
+  for (const node of findKinds(root, [
+    "parameter_declaration",
+    "field_declaration",
+    "short_var_declaration",
+    "method_declaration",
+  ])) {
     const kind = kindOf(node);
     if (kind === "method_declaration") {
       if (isSuite(receiverTypeOf(node))) asserters.add(fieldText(childrenOf(field(node, "receiver"))[0], "name"));
@@ -30,8 +35,10 @@ export function vocabularyOf(facts: Facts, root: Node): Vocabulary {
     } else if (TESTER_TYPE.test(typeName(field(node, "type")))) for (const name of namesOf(node)) testers.add(name);
   }
 
-  const isCallOf = (expr: Expr | null | undefined, name: RegExp) => expr?.kind === "call" && name.test(dottedName(expr.callee));
-  const isTester = (expr: Expr | null | undefined) => !!expr && (testers.has(lastName(expr)) || isCallOf(expr, /\.T$|^GinkgoT$/));
+  const isCallOf = (expr: Expr | null | undefined, name: RegExp) =>
+    expr?.kind === "call" && name.test(dottedName(expr.callee));
+  const isTester = (expr: Expr | null | undefined) =>
+    !!expr && (testers.has(lastName(expr)) || isCallOf(expr, /\.T$|^GinkgoT$/));
   return {
     isTester,
     isAsserter: (expr) =>

@@ -1,6 +1,6 @@
 // String literals of the grammars that follow C: a run of text fragments and escape sequences.
 
-import { each, type ExprRule } from "./lowering";
+import { type ExprRule, each } from "./lowering";
 import { kindOf, type Node } from "./nodes";
 import type { Atom } from "./tokens";
 
