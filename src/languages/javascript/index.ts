@@ -1,1 +1,9 @@
-export {};
+import type { Language } from "../language";
+import { factsAsync, factsOf } from "./facts";
+
+/** Serves TypeScript and JavaScript. A plain scan never needs `Code`, so it is loaded on demand. */
+export const javascript: Language = {
+  facts: factsOf,
+  factsAsync,
+  code: (facts) => require("./code").codeOf(facts),
+};

@@ -1,0 +1,47 @@
+import { type ParseResult, type ParserOptions, parse, parseSync } from "oxc-parser";
+import type { Facts } from "../facts";
+
+export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
+
+export const isDeclarationFile = (path: string): boolean => /\.d\.(\w+\.)?[cm]?ts$/.test(path);
+
+function optionsFor(path: string): ParserOptions {
+  const typed = isDeclarationFile(path) ? "dts" : path.endsWith("x") ? "tsx" : "ts";
+  return { lang: isTypeScript(path) ? typed : "jsx", sourceType: "unambiguous", preserveParens: false };
+}
+
+/** CommonJS allows what a module does not, such as `return` at the top level. */
+function orAsCommonJs(path: string, source: string, result: ParseResult): ParseResult {
+  if (result.errors.length === 0 || result.module.hasModuleSyntax) return result;
+  const retried = parseSync(path, source, { ...optionsFor(path), sourceType: "commonjs" });
+  return retried.errors.length === 0 ? retried : result;
+}
+
+export const parseFile = (path: string, source: string): ParseResult =>
+  orAsCommonJs(path, source, parseSync(path, source, optionsFor(path)));
+
+export const parseFileAsync = async (path: string, source: string): Promise<ParseResult> =>
+  orAsCommonJs(path, source, await parse(path, source, optionsFor(path)));
+
+/** Flow, file templates, and proposals that only a compiler plugin reads. */
+const DIALECT = /@(no)?flow\b|^import typeof |^---$|<%|\{%|\{\{[#/>]|\s\|>\s|^export \w+ from /m;
+
+function mayBeDialect(path: string, source: string, result: ParseResult): boolean {
+  if (DIALECT.test(source)) return true;
+  // TypeScript's own parser accepts what ours recovers from, and leaves it to the checker, which can be silenced.
+  if (isTypeScript(path)) return result.program.body.length > 0 && /@ts-(expect-error|ignore|nocheck)/.test(source);
+  // Flow needs no pragma, and most of it reads as TypeScript.
+  return parseSync(path, source, { lang: "tsx", sourceType: "unambiguous" }).errors.length === 0;
+}
+
+export function syntaxErrorOf(
+  path: string,
+  source: string,
+  result: ParseResult,
+  lineAt: (offset: number) => number,
+): Facts["syntaxError"] {
+  const error = result.errors.find(({ severity }) => String(severity) === "Error");
+  if (!error) return null;
+  const line = lineAt(error.labels[0]?.start ?? 0);
+  return { line, message: error.message, certain: !mayBeDialect(path, source, result) };
+}

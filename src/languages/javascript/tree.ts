@@ -1,0 +1,102 @@
+import type { ParseResult } from "oxc-parser";
+import { lazy } from "../../core/memo";
+import type { Span } from "../facts";
+import { contains, type Range, spansIn } from "../spans";
+import {
+  ancestorsOf,
+  boundNames,
+  declaredNames,
+  eachChild,
+  FUNCTION_TYPES,
+  functionAround,
+  type Node,
+  type NodeOf,
+  parametersOf,
+} from "./ast";
+import { parseFile } from "./parse";
+
+/** A parsed file, walked once: nodes know their parents and can be listed by type. */
+export interface Tree {
+  path: string;
+  source: string;
+  program: NodeOf<"Program">;
+  comments: Range[];
+  span(range: Range): Span;
+  /** The source of a node, as written. */
+  slice(range: Range): string;
+  /** In source order, outer before inner. */
+  all<T extends Node["type"]>(...types: T[]): NodeOf<T>[];
+  /** The declarator, import specifier, function, class or catch clause that `name` refers to at a place. */
+  bindingOf(name: string, at: Range): Binding | undefined;
+}
+
+export interface Binding {
+  node: Node;
+  scope: Node;
+  /** `node` is then the function or catch clause that takes it. */
+  isParameter: boolean;
+}
+
+export function treeOf(path: string, source: string, parsed: ParseResult = parseFile(path, source)): Tree {
+  const { program, comments } = parsed;
+  const byType = new Map<string, Node[]>();
+  function visit(node: Node, parent: Node): void {
+    node.parent = parent;
+    const alike = byType.get(node.type);
+    if (alike) alike.push(node);
+    else byType.set(node.type, [node]);
+    eachChild(node, visit);
+  }
+  eachChild(program, visit);
+
+  const spanOf = spansIn(source);
+  const bindings = lazy(() => bindingsIn(tree));
+  const tree: Tree = {
+    path,
+    source,
+    program,
+    comments,
+    span: ({ start, end }) => spanOf(start, end),
+    slice: ({ start, end }) => source.slice(start, end),
+    all<T extends Node["type"]>(...types: T[]) {
+      const nodes = types.flatMap((type) => byType.get(type) ?? []) as NodeOf<T>[];
+      return types.length > 1 ? nodes.sort((a, b) => a.start - b.start || b.end - a.end) : nodes;
+    },
+    bindingOf(name, at) {
+      const visible = (bindings().get(name) ?? []).filter(({ scope }) => scope === program || contains(scope, at));
+      return visible.sort((a, b) => ancestorsOf(a.scope).length - ancestorsOf(b.scope).length).at(-1);
+    },
+  };
+  return tree;
+}
+
+const SCOPES = /^(BlockStatement|For\w*Statement|SwitchStatement|StaticBlock|TSModuleBlock)$/;
+
+function bindingsIn(tree: Tree): Map<string, Binding[]> {
+  const bindings = new Map<string, Binding[]>();
+  function bind(names: string[], node: Node, scope: Node, isParameter = false): void {
+    for (const name of names) {
+      if (!bindings.has(name)) bindings.set(name, []);
+      bindings.get(name)?.push({ node, scope, isParameter });
+    }
+  }
+  function blockAround({ parent }: Node): Node {
+    if (!parent) return tree.program;
+    return SCOPES.test(parent.type) ? parent : blockAround(parent);
+  }
+
+  for (const node of tree.all("ImportSpecifier", "ImportDefaultSpecifier", "ImportNamespaceSpecifier")) {
+    bind([node.local.name], node, blockAround(node));
+  }
+  for (const node of tree.all("FunctionDeclaration", "ClassDeclaration", "TSImportEqualsDeclaration")) {
+    bind(declaredNames(node), node, blockAround(node));
+  }
+  for (const { kind, declarations } of tree.all("VariableDeclaration")) {
+    for (const node of declarations) {
+      bind(boundNames(node.id), node, kind === "var" ? (functionAround(node) ?? tree.program) : blockAround(node));
+    }
+  }
+  for (const node of tree.all(...FUNCTION_TYPES)) bind(parametersOf(node), node, node, true);
+  for (const node of tree.all("CatchClause")) bind(boundNames(node.param), node, node, true);
+  return bindings;
+}
