@@ -1,5 +1,6 @@
 // What every language that is read with tree-sitter has in common.
 
+import type { Rule } from "@ast-grep/napi";
 import { memo } from "../../core/memo";
 import type { Code } from "../code";
 import type { Comment, Facts, FunctionFact, LanguageId } from "../facts";
@@ -14,6 +15,8 @@ export interface Dialect {
   id: LanguageId & Grammar;
   /** The kinds of node that `gather` wants, and the kinds of comment. The tree is searched once. */
   kinds: readonly string[];
+  /** Further conditions on some of `kinds`. Checking them natively is much quicker than fetching every such node. */
+  conditions?: Record<string, Rule>;
   /** Fills in `facts`, which has its comments and syntax error already. `nodes` are in source order. */
   gather(facts: Facts, nodes: Node[], root: Node): void;
   /** Whether a parse failure is surely the file's fault. By default, only when its brackets do not pair up. */
@@ -58,7 +61,8 @@ function factsOf(dialect: Dialect, path: string, source: string, root: Node): Fa
   const wanted = new Set(dialect.kinds);
   const nodes: Node[] = [];
   let fault: Node | undefined;
-  for (const node of root.findAll({ rule: { any: [...dialect.kinds.map((kind) => ({ kind })), ...FAULT_RULES] } })) {
+  const rules = dialect.kinds.map((kind) => ({ kind, ...dialect.conditions?.[kind] }));
+  for (const node of root.findAll({ rule: { any: [...rules, ...FAULT_RULES] } })) {
     const kind = kindOf(node);
     if (!wanted.has(kind)) fault ??= isFault(node, kind) ? node : undefined;
     else if (kind.endsWith("comment")) facts.comments.push(commentOf(node));

@@ -1,0 +1,37 @@
+import type { Facts } from "../../facts";
+import { kindOf, type Node } from "../../tree-sitter/nodes";
+import { bindingsIn } from "../syntax";
+import { declarationsOf, definitionReader } from "./definitions";
+import { exportsOf } from "./exports";
+import { type ImportBinding, readImport } from "./imports";
+import { MARK_CONDITIONS, markOf } from "./marks";
+import { addMembers } from "./members";
+import { syntaxErrorOf } from "./syntax-error";
+
+const DEFINITIONS = ["decorated_definition", "class_definition", "function_definition", "lambda"];
+const IMPORTS = ["import_statement", "import_from_statement", "future_import_statement"];
+/** These bind a name from somewhere that a walk over statements does not reach. */
+const STRAY_BINDINGS = ["global_statement", "named_expression"];
+
+export const KINDS = [...DEFINITIONS, ...IMPORTS, ...STRAY_BINDINGS, ...Object.keys(MARK_CONDITIONS), "comment"];
+
+export function gather(facts: Facts, nodes: Node[], root: Node): void {
+  facts.syntaxError = syntaxErrorOf(facts);
+  const readDefinition = definitionReader(facts);
+  const imported: ImportBinding[] = [];
+  const strays: string[] = [];
+  for (const node of nodes) {
+    const kind = kindOf(node);
+    if (DEFINITIONS.includes(kind)) readDefinition(node, kind);
+    else if (IMPORTS.includes(kind)) imported.push(...readImport(facts, node, kind));
+    else if (STRAY_BINDINGS.includes(kind)) {
+      const names = node.namedChildren().slice(0, kind === "global_statement" ? undefined : 1);
+      strays.push(...names.map((name) => name.text()));
+    } else facts.marks.push(...markOf(node, kind));
+  }
+  const globals = bindingsIn(root);
+  facts.declarations = declarationsOf(globals);
+  const assigned = [...globals.map(({ name }) => name), ...strays];
+  facts.exports = exportsOf(facts, assigned, imported);
+  addMembers(facts, root, imported, new Set(assigned));
+}

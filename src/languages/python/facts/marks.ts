@@ -1,0 +1,67 @@
+import type { Rule } from "@ast-grep/napi";
+import type { Mark } from "../../facts";
+import { childrenOf, field, fieldText, isComment, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
+import { blockOf, caughtBy } from "../syntax";
+import { doesNothing } from "./definitions";
+
+const MUTABLE_KINDS = [
+  "list",
+  "dictionary",
+  "set",
+  "list_comprehension",
+  "dictionary_comprehension",
+  "set_comprehension",
+];
+const HAS_MUTABLE_VALUE: Rule = { has: { field: "value", any: [...MUTABLE_KINDS, "call"].map((kind) => ({ kind })) } };
+const IS_FOLLOWED: Rule = { precedes: { not: { kind: "comment" }, stopBy: "end" } };
+
+export const MARK_CONDITIONS: Record<string, Rule> = {
+  call: { has: { field: "function", regex: "^(print|breakpoint|([a-z]+\\.)?cast|.*db.*\\.set_trace)$" } },
+  default_parameter: HAS_MUTABLE_VALUE,
+  typed_default_parameter: HAS_MUTABLE_VALUE,
+  except_clause: {},
+  return_statement: IS_FOLLOWED,
+  raise_statement: IS_FOLLOWED,
+  break_statement: IS_FOLLOWED,
+  continue_statement: IS_FOLLOWED,
+};
+
+/** The mark, if any, for a node that meets its condition. */
+export function markOf(node: Node, kind: string): Mark[] {
+  const mark = (found: Mark["kind"] | null, at = node): Mark[] => (found ? [{ kind: found, span: spanOf(at) }] : []);
+  if (kind === "call") return mark(kindOfCall(node));
+  if (kind === "except_clause") return mark(swallows(node) ? "swallowed_error" : null);
+  if (kind.endsWith("parameter")) return mark(isMutableDefault(node) ? "mutable_default" : null);
+  const next = node.nextAll().find((sibling) => sibling.isNamed() && !isComment(sibling));
+  return next && !isDeliberate(next) ? mark("unreachable", next) : [];
+}
+
+function kindOfCall(call: Node): Mark["kind"] | null {
+  const callee = fieldText(call, "function");
+  const args = childrenOf(field(call, "arguments"));
+  if (callee === "print") return args.some((arg) => fieldText(arg, "name") === "file") ? null : "console";
+  if (callee.endsWith("cast")) return /^["']?(\w+\.)?Any["']?$/.test(args[0]?.text() ?? "") ? "as_any" : null;
+  return "debugger";
+}
+
+function swallows(clause: Node): boolean {
+  const caught = caughtBy(clause);
+  const isBroad = caught.length === 0 || caught.some((type) => /^(Base)?Exception$/.test(type));
+  return (
+    isBroad && childrenOf(blockOf(clause)).every((step) => doesNothing(step) || kindOf(step) === "continue_statement")
+  );
+}
+
+function isMutableDefault(parameter: Node): boolean {
+  // A read-only type promises that the default is not changed.
+  if (/^(\w+\.)*(Sequence|Mapping|Iterable|Collection|AbstractSet)\b/.test(fieldText(parameter, "type"))) return false;
+  const value = field(parameter, "value");
+  return (
+    kindOf(value) !== "call" ||
+    /^(list|dict|set|(collections\.)?(defaultdict|deque))$/.test(fieldText(value, "function"))
+  );
+}
+
+/** A `yield` makes a generator even where it is never reached, and an `assert` may say that it never is. */
+const isDeliberate = (statement: Node): boolean =>
+  doesNothing(statement) || kindOf(statement) === "assert_statement" || kindOf(statement.child(0)) === "yield";
