@@ -1,5 +1,7 @@
 import type { AgentEvent } from "./event";
+import type { JudgePreset } from "./headless";
 import type { Payload } from "./payload";
+import type { TurnReader } from "./turns";
 
 /** All that is particular to one coding agent: its formats, and none of our behaviour. */
 export interface Agent {
@@ -12,4 +14,6 @@ export interface Agent {
   sent(payload: Payload): boolean;
   /** Null for an event that is none of our business. */
   event(payload: Payload): AgentEvent | null;
+  judge: JudgePreset;
+  userTurn: TurnReader;
 }

@@ -10,5 +10,6 @@ export interface Listing {
 
 /** A name of two words is a subcommand. Help lists them in this order. */
 export const COMMANDS: Record<string, Listing> = {
+  review: { summary: "Ask your own model for advisory findings", load: () => import("./review") },
   init: { summary: "Write a starter .shipmoor.yaml", load: () => import("./init") },
 };

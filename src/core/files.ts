@@ -84,14 +84,18 @@ const READ_FAILURES: Record<string, string> = {
   EACCES: "permission denied",
 };
 
+export function unreadableInput(what: string, path: string, error: unknown): Error {
+  const cause = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
+  return usageError(`cannot read the ${what} ${path}: ${cause}`, "Check the path.");
+}
+
 /** Reads a text file that the user named. */
 export function readInput(path: string, limit: InputLimit): string {
   let bytes: Uint8Array;
   try {
     bytes = readAtMost(path, limit.maxBytes);
   } catch (error) {
-    const cause = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
-    throw usageError(`cannot read the ${limit.what} ${path}: ${cause}`, "Check the path.");
+    throw unreadableInput(limit.what, path, error);
   }
   return inputText(path, bytes, limit);
 }

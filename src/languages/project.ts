@@ -35,7 +35,8 @@ const BATCH = 50;
 const parsed = new WeakMap<Entry, Facts | string>();
 const lowered = new WeakMap<Facts, Code>();
 
-function sourceOf(snapshot: Snapshot, path: string): { source: string } | string {
+/** A file's text, or why it is not worth reading. */
+export function sourceOf(snapshot: Snapshot, path: string): { source: string } | string {
   if (snapshot.size(path) > MAX_SOURCE_BYTES) return "over 2 MiB";
   const bytes = snapshot.bytes(path) ?? new Uint8Array();
   let source: string;

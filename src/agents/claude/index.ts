@@ -1,5 +1,7 @@
 import type { Agent } from "../agent";
 import { claudeEvent } from "./events";
+import { judge } from "./judge";
+import { userTurn } from "./transcript";
 
 export const claude: Agent = {
   name: "claude",
@@ -7,4 +9,6 @@ export const claude: Agent = {
   title: "Claude Code",
   sent: (payload) => typeof payload.hook_event_name === "string",
   event: claudeEvent,
+  judge,
+  userTurn,
 };

@@ -1,5 +1,7 @@
 import type { Agent } from "../agent";
 import { codexEvent } from "./events";
+import { judge } from "./judge";
+import { userTurn } from "./transcript";
 
 export const codex: Agent = {
   name: "codex",
@@ -9,4 +11,6 @@ export const codex: Agent = {
   sent: ({ turn_id, tool_name, tool_response }) =>
     turn_id !== undefined || tool_name === "apply_patch" || (tool_name === "Bash" && typeof tool_response === "string"),
   event: codexEvent,
+  judge,
+  userTurn,
 };

@@ -1,0 +1,29 @@
+import { EXIT, operationalError, usageError } from "../core/errors";
+import { JUDGE_FAILED, openJudge } from "../judge/judge";
+import { reviewChange } from "../judge/review";
+import { reviewReport } from "../report/review";
+import { AGENT_ARG } from "./agent";
+import { defineCommand } from "./command";
+import { emitterFor, OUTPUT_ARGS } from "./emit";
+import { withProgress } from "./print";
+import { openSelected, SELECTION_ARGS } from "./selection";
+
+export const command = defineCommand({
+  args: { ...SELECTION_ARGS, ...AGENT_ARG, ...OUTPUT_ARGS },
+  async run(flags) {
+    const emit = emitterFor(flags);
+    const { change, policy } = await openSelected(flags);
+    const judge = openJudge(flags.agent, policy.config, change.repo.root);
+    if (!judge) {
+      throw usageError("review needs a judge", "Give --agent claude, codex, cursor or a command, or set review.agent.");
+    }
+    const review = await withProgress((update) => {
+      update("Waiting for the judge");
+      return reviewChange(judge, change, policy);
+    });
+    await emit(reviewReport(change, judge, review));
+    if (review.status === "not_checked")
+      throw operationalError(JUDGE_FAILED, `Cause: ${review.adjudication?.rationale}`);
+    return EXIT.pass;
+  },
+});
