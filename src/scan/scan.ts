@@ -1,6 +1,16 @@
-import type { Change } from "../change/change";
-import type { Finding, Skipped } from "../core/finding";
+import { type Change, type FileChange, touchedPaths } from "../change/change";
+import { type Finding, type Skipped, sortFindings } from "../core/finding";
+import { isStatePath } from "../core/state";
+import { type Project, projectOf } from "../languages/project";
 import type { Policy } from "../policy/policy";
+import { byAge } from "./age";
+import { isSource, openVersions, type ScannedFile } from "./file";
+import { type FaultSighting, findingOf, inspectorFor, isSilenced } from "./inspect";
+import { filesInReach } from "./reach";
+import { danglingReference } from "./rules/dangling-reference";
+import { type Suppression, suppressionsIn } from "./suppressions";
+
+export type { Suppression };
 
 export interface ScanOptions {
   /** Report on these repository paths only. */
@@ -14,14 +24,6 @@ export interface SkippedFile extends Skipped {
   introduced: boolean;
 }
 
-/** A `shipmoor: ignore[rule] reason` comment. */
-export interface Suppression {
-  path: string;
-  line: number;
-  rule_id: string;
-  reason: string;
-}
-
 export interface ScanResult {
   /** With the policy applied, worst first. The policy's own `gate.loosened` findings are not among them. */
   findings: Finding[];
@@ -32,6 +34,73 @@ export interface ScanResult {
   scanned: number;
 }
 
-export async function scan(_change: Change, _policy: Policy, _options: ScanOptions = {}): Promise<ScanResult> {
-  throw new Error("the scan engine has no rules yet");
+export async function scan(change: Change, policy: Policy, options: ScanOptions = {}): Promise<ScanResult> {
+  const only = options.paths && new Set(options.paths);
+  const isWanted = (path: string): boolean =>
+    (only?.has(path) ?? true) && change.inTarget(path) && !isStatePath(path) && !policy.ignores(path);
+  const changed = change.files.filter(({ status, path }) => status !== "deleted" && isWanted(path));
+  const [files, reached] = await Promise.all([
+    openAll(change, changed),
+    options.unfinished ? [] : openReached(change, isWanted),
+  ]);
+
+  const touched = new Set(touchedPaths(change));
+  const { look, failures } = inspectorFor(policy, (path) => touched.has(path));
+  const { introduced, preexisting } = await byAge(change, [...files, ...reached], look);
+  const fresh = options.unfinished ? introduced.filter((sighting) => !awaitsMove(sighting)) : introduced;
+  const old = policy.config.diff.only_introduced ? [] : preexisting.filter(({ file }) => touched.has(file.path));
+  const findings = [
+    ...fresh.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "introduced")),
+    ...old.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "preexisting")),
+  ];
+
+  const failed = [...failures].map(([path, reason]) => ({ path, reason, introduced: true }));
+  return {
+    findings: sortFindings(policy.apply(findings)),
+    skipped: [...changed.flatMap((file) => skippedFile(change, file) ?? []), ...failed],
+    suppressions: await addedSuppressions(change, files),
+    scanned: files.filter(({ path, syntaxError }) => isSource(path) && !syntaxError).length,
+  };
+}
+
+async function openAll(change: Change, files: Pick<FileChange, "path" | "basePath">[]): Promise<ScannedFile[]> {
+  const paths = files.map(({ path }) => path);
+  await change.head.preload(paths);
+  await projectOf(change.head).load(paths.filter(isSource));
+  return files.flatMap((file) => openVersions(change, file) ?? []);
+}
+
+async function openReached(change: Change, isWanted: (path: string) => boolean): Promise<ScannedFile[]> {
+  const paths = (await filesInReach(change)).filter(isWanted);
+  return openAll(
+    change,
+    paths.map((path) => ({ path, basePath: path })),
+  );
+}
+
+/** An import that the file already had, and that broke because its target went away. */
+function awaitsMove({ file, rule, text }: FaultSighting): boolean {
+  return danglingReference.follows.includes(rule) && (file.before()?.source.includes(text) ?? false);
+}
+
+function reasonToSkip(project: Project, path: string): string | null {
+  const error = project.facts(path)?.syntaxError;
+  return error ? `unparsable at line ${error.line}: ${error.message}` : project.skipReason(path);
+}
+
+function skippedFile({ base, head }: Change, { path, basePath }: FileChange): SkippedFile | null {
+  const reason = isSource(path) && reasonToSkip(projectOf(head), path);
+  if (!reason) return null;
+  return { path, reason, introduced: basePath === null || reasonToSkip(projectOf(base), basePath) === null };
+}
+
+async function addedSuppressions(change: Change, files: ScannedFile[]): Promise<Suppression[]> {
+  const { introduced } = await byAge(change, files, async (file) =>
+    suppressionsIn(file).map(({ covers, ...suppression }) => {
+      // One that is moved to other code is a new decision, so the code that it covers is part of what it is.
+      const text = file.lines()[Math.max(...covers) - 1]?.trim() ?? "";
+      return { kind: `${suppression.rule_id}\0${text}`, scope: "", text, suppression };
+    }),
+  );
+  return introduced.map(({ suppression }) => suppression);
 }

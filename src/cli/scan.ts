@@ -1,0 +1,21 @@
+import { sortFindings } from "../core/finding";
+import { scanReport } from "../report/scan";
+import { scan } from "../scan/scan";
+import { defineCommand } from "./command";
+import { emitterFor, OUTPUT_ARGS } from "./emit";
+import { withProgress } from "./print";
+import { FAIL_ON_ARG, openSelected, SELECTION_ARGS } from "./selection";
+
+export const command = defineCommand({
+  args: { ...SELECTION_ARGS, ...FAIL_ON_ARG, ...OUTPUT_ARGS },
+  async run(flags) {
+    const emit = emitterFor(flags);
+    const { change, policy } = await openSelected(flags, { worksOutsideGit: true });
+    const result = await withProgress((update) => {
+      update("Scanning");
+      return scan(change, policy);
+    });
+    const findings = sortFindings([...result.findings, ...policy.findings]);
+    return emit(scanReport(change, { ...result, findings }, flags["fail-on"] ?? policy.config.thresholds.fail_on));
+  },
+});

@@ -1,0 +1,75 @@
+import type { Change, FileChange } from "../change/change";
+import { isRegular } from "../change/snapshot";
+import { lazy } from "../core/memo";
+import type { Facts } from "../languages/facts";
+import { MAX_SOURCE_BYTES, type Project, projectOf } from "../languages/project";
+import { languageIdOf } from "../languages/registry";
+import { type Role, roleOf } from "./role";
+
+/** "text" is every other text file: settings, data, docs and languages that have no rules of their own. */
+export const SCAN_LANGUAGES = ["python", "typescript", "javascript", "go", "text"] as const;
+export type ScanLanguage = (typeof SCAN_LANGUAGES)[number];
+
+export function scanLanguageOf(path: string): ScanLanguage {
+  const id = languageIdOf(path);
+  return SCAN_LANGUAGES.find((language) => language === id) ?? "text";
+}
+
+export const isSource = (path: string): boolean => scanLanguageOf(path) !== "text";
+
+/** One version of one file, as rules see it. A file that does not parse has its text and no other facts. */
+export interface ScannedFile extends Omit<Facts, "language"> {
+  language: ScanLanguage;
+  role: Role;
+  project: Project;
+  lines(): string[];
+  /** The base's version, read on demand. Null for a new file, and for the base's version itself. */
+  before(): ScannedFile | null;
+}
+
+const textOnly = (path: string, source: string): Omit<Facts, "language"> => ({
+  path,
+  source,
+  syntaxError: null,
+  imports: [],
+  exports: { names: [], open: false },
+  declarations: [],
+  functions: [],
+  comments: [],
+  marks: [],
+});
+
+function factsOf(project: Project, path: string): Omit<Facts, "language"> | null {
+  if (isSource(path)) {
+    const facts = project.facts(path);
+    return facts?.syntaxError ? { ...textOnly(path, facts.source), syntaxError: facts.syntaxError } : facts;
+  }
+  const { snapshot } = project;
+  const entry = snapshot.entry(path);
+  if (!entry || !isRegular(entry) || snapshot.size(path) > MAX_SOURCE_BYTES) return null;
+  const text = snapshot.text(path);
+  return text === null || text.includes("\0") ? null : textOnly(path, text);
+}
+
+/** Null for a file that is missing or skipped. */
+export function openFile(project: Project, path: string, before: ScannedFile["before"] = () => null): ScannedFile | null {
+  const facts = factsOf(project, path);
+  if (!facts) return null;
+  const lines = lazy(() => facts.source.split("\n"));
+  return { ...facts, language: scanLanguageOf(path), role: roleOf(path), project, lines, before };
+}
+
+/** The head's version of a file, linked to the base's. */
+export function openVersions(
+  { base, head }: Change,
+  { path, basePath }: Pick<FileChange, "path" | "basePath">,
+): ScannedFile | null {
+  const before = lazy(() => (basePath === null ? null : openFile(projectOf(base), basePath)));
+  return openFile(projectOf(head), path, before);
+}
+
+export const lineText = (file: ScannedFile, line: number): string => file.lines()[line - 1]?.trim() ?? "";
+
+/** The qualified name of the innermost named function around a line; empty outside functions. */
+export const scopeAt = ({ functions }: ScannedFile, line: number): string =>
+  functions.findLast(({ name, span }) => name && span.line <= line && line <= span.endLine)?.qualifiedName ?? "";

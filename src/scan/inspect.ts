@@ -1,0 +1,69 @@
+import { messageOf } from "../core/errors";
+import { type Finding, makeFinding } from "../core/finding";
+import type { Policy } from "../policy/policy";
+import type { Sighting } from "./age";
+import { lineText, type ScannedFile, scopeAt } from "./file";
+import type { Fault, Rule } from "./rule";
+import { RULES } from "./rules";
+import { silences, suppressionsIn } from "./suppressions";
+
+export interface FaultSighting extends Sighting {
+  file: ScannedFile;
+  rule: Rule;
+  ruleId: string;
+  fault: Fault;
+  /** How many faults that are just like it come before it in the file. */
+  repeat: number;
+}
+
+export interface Inspector {
+  look(file: ScannedFile): Promise<FaultSighting[]>;
+  /** By path, why a rule could not finish there. */
+  failures: Map<string, string>;
+}
+
+/** Runs the rules that apply to a file. One that throws loses that file, and nothing else. */
+export function inspectorFor(policy: Policy, isTouched: (path: string) => boolean): Inspector {
+  const failures = new Map<string, string>();
+
+  async function run(rule: Rule, file: ScannedFile): Promise<FaultSighting[]> {
+    const ruleId = `${file.language}.${rule.name}`;
+    const { reads = ["touched"] } = rule;
+    const applies = rule.examples[file.language] && reads.includes(isTouched(file.path) ? "touched" : "untouched");
+    if (!applies || policy.disables(ruleId)) return [];
+    try {
+      const seen = new Map<string, number>();
+      return (await rule.check(file)).map((fault) => {
+        const kind = [rule.name, fault.identity].join("\0");
+        const scope = scopeAt(file, fault.line);
+        const repeat = seen.get(kind + scope) ?? 0;
+        seen.set(kind + scope, repeat + 1);
+        return { kind, scope, text: lineText(file, fault.line), file, rule, ruleId, fault, repeat };
+      });
+    } catch (error) {
+      failures.set(file.path, `${ruleId} failed: ${messageOf(error)}`);
+      return [];
+    }
+  }
+
+  return { look: async (file) => (await Promise.all(RULES.map((rule) => run(rule, file)))).flat(), failures };
+}
+
+export const isSilenced = ({ file, ruleId, fault }: FaultSighting): boolean =>
+  suppressionsIn(file).some((suppression) => silences(suppression, ruleId, fault));
+
+export function findingOf(sighting: FaultSighting, change_status: Finding["change_status"]): Finding {
+  const { file, rule, ruleId, fault, scope, repeat } = sighting;
+  return makeFinding({
+    rule_id: ruleId,
+    subtype: fault.subtype ?? null,
+    severity: fault.severity ?? rule.severity,
+    path: file.path,
+    start_line: fault.line,
+    message: fault.message,
+    recommendation: fault.fix ?? rule.fix,
+    evidence: fault.evidence ?? {},
+    change_status,
+    identity: [fault.identity, scope, repeat].join("\0"),
+  });
+}

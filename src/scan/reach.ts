@@ -1,0 +1,117 @@
+// Finds the untouched files that a change may have broken. It only narrows the search: the import rules decide.
+
+import type { Change, FileChange } from "../change/change";
+import { folderOf, isWithin, nameOf } from "../core/paths";
+import type { Facts } from "../languages/facts";
+import { type Project, projectOf } from "../languages/project";
+import { isSource, type ScanLanguage, scanLanguageOf } from "./file";
+
+type Edited = FileChange & { basePath: string };
+
+const SCRIPTS: ScanLanguage[] = ["typescript", "javascript"];
+const MANIFESTS: [RegExp, ScanLanguage[]][] = [
+  [/(^|\/)(package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/, SCRIPTS],
+  [/(^|\/)go\.(mod|work)$/, ["go"]],
+  [/(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$|requirements[\w./-]*\.(txt|in)$/, ["python"]],
+];
+/** What scripts import besides other scripts. */
+const ASSET = /\.(json|css|scss|sass|less|svg|png|jpe?g|gif|webp|vue|svelte|astro|wasm|graphql|gql)$/;
+/** A file without any of these passes on no names that it does not spell out. */
+const MAY_RELAY = /\b(import|export|type)\s*\*|\brequire\(/;
+
+export async function filesInReach(change: Change): Promise<string[]> {
+  const edited = change.files.filter((file): file is Edited => file.basePath !== null);
+  const touched = new Set(change.files.map(({ path }) => path));
+  const found = await Promise.all([
+    importersOfLostCode(change, edited),
+    importersOfLostAssets(change, edited),
+    usersOfLostDependencies(change, edited),
+  ]);
+  return [...new Set(found.flat())].filter((path) => isSource(path) && !touched.has(path));
+}
+
+const starsOf = ({ imports }: Facts): string[] => imports.filter(({ star }) => star).map(({ specifier }) => specifier);
+
+/** The names that a module no longer has; "any" when they cannot be listed, or importers need not spell them. */
+function lostNames(base: Project, head: Project, { status, path }: Edited): string[] | "any" {
+  if (status !== "modified") return "any";
+  const [old, now] = [base.facts(path), head.facts(path)];
+  if (!old || !now || now.syntaxError || now.exports.open) return [];
+  const kept = new Set(now.exports.names);
+  const lost = old.exports.names.filter((name) => !kept.has(name));
+  const lostStar = starsOf(old).some((specifier) => !starsOf(now).includes(specifier));
+  return lostStar || old.exports.open || lost.includes("default") ? "any" : lost;
+}
+
+async function importersOfLostCode(change: Change, edited: Edited[]): Promise<string[]> {
+  const [base, head] = [projectOf(change.base), projectOf(change.head)];
+  const modules = edited.filter(({ basePath }) => isSource(basePath));
+  const modified = modules.filter(({ status }) => status === "modified").map(({ path }) => path);
+  await Promise.all([base.load(modified), head.load(modified)]);
+  const losses = modules.map((file) => ({ path: file.basePath, names: lostNames(base, head, file) }));
+  const gone = losses.flatMap(({ path, names }) => (names === "any" ? path : []));
+  const thinned = losses.flatMap(({ path, names }) => (names !== "any" && names.length > 0 ? path : []));
+  const lost = new Set(losses.flatMap(({ names }) => (names === "any" ? [] : names)));
+  const [ofGone, ofThinned] = await Promise.all([importersOf(base, gone), importersOf(base, thinned)]);
+  const usesLostName = (path: string): boolean => {
+    const words = change.base.text(path)?.match(/[\p{ID_Continue}$]+/gu) ?? [];
+    return words.some((word) => lost.has(word));
+  };
+  return [...ofGone, ...ofThinned.filter(usesLostName)];
+}
+
+/** The files that may import one of `modules`, directly or through any chain of star exports. */
+async function importersOf(project: Project, modules: string[]): Promise<string[]> {
+  const reached = new Set(modules);
+  const importers = new Set<string>();
+  const relays = (path: string): boolean =>
+    MAY_RELAY.test(project.snapshot.text(path) ?? "") &&
+    (project.facts(path)?.imports ?? []).some((imported) => {
+      const resolution = imported.star ? project.resolve(path, imported) : null;
+      return resolution && "paths" in resolution && resolution.paths.some((target) => reached.has(target));
+    });
+  for (let frontier = modules; frontier.length > 0; ) {
+    const candidates = await project.possibleImporters(frontier);
+    await project.snapshot.preload(candidates);
+    for (const path of candidates) importers.add(path);
+    frontier = candidates.filter((path) => !reached.has(path) && relays(path));
+    for (const path of frontier) reached.add(path);
+  }
+  return [...importers];
+}
+
+async function importersOfLostAssets({ head }: Change, edited: Edited[]): Promise<string[]> {
+  const lost = edited.filter(({ status, basePath }) => status !== "modified" && ASSET.test(basePath));
+  if (lost.length === 0) return [];
+  const mentions = await head.search(lost.map(({ basePath }) => nameOf(basePath).replace(/\.json$/, "")));
+  return mentions.filter((path) => SCRIPTS.includes(scanLanguageOf(path)));
+}
+
+const namesIn = (text: string | null): string[] => text?.match(/(?<![\w.+=-])[@#~$a-z][\w@./~-]*/gi) ?? [];
+
+/** The names on the lines that lost one: a dependency, or an alias whose target changed. A new version loses none. */
+function withdrawnNames(old: string, now: string): string[] {
+  const unversioned = (text: string | null): string[] => namesIn(text).filter((name) => !/^[v~]?[\d.]/.test(name));
+  const kept = new Set(unversioned(now));
+  return old
+    .split("\n")
+    .map(unversioned)
+    .filter((names) => names.some((name) => !kept.has(name)))
+    .flat();
+}
+
+async function usersOfLostDependencies({ base, head }: Change, edited: Edited[]): Promise<string[]> {
+  const users = edited.map(async ({ basePath }) => {
+    const languages = MANIFESTS.find(([pattern]) => pattern.test(basePath))?.[1];
+    const active = (text: string | null): string => (text ?? "").replace(/^\s*(#|\/\/).*/gm, "");
+    const names = languages ? withdrawnNames(active(base.text(basePath)), active(head.text(basePath))) : [];
+    if (!languages || names.length === 0) return [];
+    // A Python distribution's name does not tell what it is imported as.
+    const folder = folderOf(basePath).replace(/(^|\/)requirements$/, "");
+    const candidates = languages.includes("python")
+      ? [...head.entries().keys()].filter((path) => isWithin(folder, path))
+      : await head.search(names.map((name) => (languages.includes("go") ? name : name.replace(/^@types\//, ""))));
+    return candidates.filter((path) => languages.includes(scanLanguageOf(path)));
+  });
+  return (await Promise.all(users)).flat();
+}

@@ -1,0 +1,24 @@
+import { isTestCode } from "../languages/test-code";
+
+/**
+ * What a file is for, which decides what is fair in it. A `specimen` is input for something else, such as a fixture or
+ * a project template, and may be broken on purpose. An `example` is for reading, and leaves parts to the reader.
+ */
+export type Role = "product" | "test" | "example" | "specimen";
+
+const FIXTURE = /(^|\/)(_*fixtures?_*|[\w-]+[_-]fixtures|test[_-]?data|__snapshots__|snapshots|golden|baselines)\//i;
+const TEST_INPUT = /(^|\/)_*(tests?|specs?)_*\/(.*\/)?(data|cases|inputs?|resources|samples|invalid|broken)\//i;
+const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]party)\//;
+const TEMPLATE_NAME = /\{\{|\{%|<%|\.(template|tmpl|tpl)\.\w+$/;
+const TEMPLATE_FOLDER = /(^|\/)_*(templates?|template-[\w-]+|\w+[_-]template|boilerplate|skeleton)\//i;
+/** Inside an application, "templates" holds working code: page layouts, emails. */
+const APPLICATION = /(^|\/)(src|app|components)\/|\.go$/;
+const EXAMPLE = /(^|\/)_*(examples?|samples?|demos?|docs?|docs_src|tutorials?|snippets|playgrounds?)\//i;
+
+export function roleOf(path: string): Role {
+  if ([FIXTURE, TEST_INPUT, VENDORED, TEMPLATE_NAME].some((pattern) => pattern.test(path))) return "specimen";
+  if (TEMPLATE_FOLDER.test(path) && !APPLICATION.test(path)) return "specimen";
+  if (isTestCode(path)) return "test";
+  const [outsideSources = ""] = path.split(/(?<=^|\/)(?:src|app|internal)\//);
+  return EXAMPLE.test(outsideSources) ? "example" : "product";
+}

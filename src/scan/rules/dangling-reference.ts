@@ -1,0 +1,52 @@
+import type { Fault, Rule } from "../rule";
+import { phantomImport } from "./phantom-import";
+import { phantomSymbol } from "./phantom-symbol";
+
+const scriptExample = (extension: string) => ({
+  beside: { [`invoice.${extension}`]: 'import { total } from "./orders.js";' },
+  before: "export const total = (a, b) => a + b;",
+  bad: "export const sum = (a, b) => a + b;",
+  good: "export const sum = (a, b) => a + b;\nexport { sum as total };",
+});
+
+export const danglingReference: Rule & { follows: readonly Rule[] } = {
+  name: "dangling_reference",
+  severity: "high",
+  summary: "The change removes something that an untouched file still imports",
+  why: "An agent that moves or renames code updates the callers that it has seen. The others break, in files that the diff does not show.",
+  limits:
+    "It is reported at the importer, and follows re-exports, removed dependencies and removed aliases. Agent hooks hold it back until the agent stops.",
+  fix: "Update this import, or put back what the change removed.",
+  examples: {
+    python: {
+      beside: { "invoice.py": "from orders import total" },
+      before: "def total(prices):\n    return sum(prices)",
+      bad: "def order_total(prices):\n    return sum(prices)",
+      good: "def order_total(prices):\n    return sum(prices)\n\n\ntotal = order_total",
+    },
+    typescript: scriptExample("ts"),
+    javascript: scriptExample("js"),
+    go: {
+      beside: {
+        "go.mod": "module example.com/shop",
+        "invoice/invoice.go": 'package invoice\n\nimport "example.com/shop/orders"\n\nvar limit = orders.Max',
+      },
+      before: "package orders\n\nconst Max = 10",
+      bad: "package orders\n\nconst MaxItems = 10",
+      good: "package orders\n\nconst MaxItems = 10\n\nconst Max = MaxItems",
+    },
+  },
+  reads: ["untouched"],
+  // A phantom that is new in a file which nobody touched can only be the doing of a removal elsewhere.
+  follows: [phantomImport, phantomSymbol],
+  check: (file) => [
+    ...phantomImport.check(file).map((fault) => blamed(fault, "removed_module")),
+    ...phantomSymbol.check(file).map((fault) => blamed(fault, "removed_export")),
+  ],
+};
+
+const blamed = ({ fix: _, ...fault }: Fault, subtype: string): Fault => ({
+  ...fault,
+  subtype: fault.subtype === "undeclared_package" ? "removed_dependency" : subtype,
+  message: `This change breaks an import in a file that it does not touch. ${fault.message}`,
+});

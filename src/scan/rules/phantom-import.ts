@@ -1,0 +1,46 @@
+import type { ScannedFile } from "../file";
+import { importsOf, type ResolvedImport, severityOfMissing } from "../imports";
+import { type Fault, inScripts, type Rule } from "../rule";
+
+const DECLARE = "Check that the package is real and is the one you mean, then declare it; or use one that is declared.";
+
+export const phantomImport = {
+  name: "phantom_import",
+  severity: "high",
+  summary: "An import of a file or package that is not there",
+  why: "Agents import modules that they meant to write, or packages that sound right. The code fails as it loads, and an invented package name is one that anybody can register.",
+  limits:
+    "The subtype is unresolved_local or undeclared_package. A package is medium when a declared one may provide it, and in examples. Guarded imports, type-only imports of packages, fixtures and templates are left alone.",
+  fix: "Correct the path, or add the missing module.",
+  examples: {
+    python: {
+      beside: { "shop/__init__.py": "", "shop/prices.py": "VAT = 0.2" },
+      bad: "from shop.pricing import VAT",
+      good: "from shop.prices import VAT",
+    },
+    ...inScripts({
+      beside: { "prices.js": "export const VAT = 0.2;" },
+      bad: 'import { VAT } from "./pricing.js";',
+      good: 'import { VAT } from "./prices.js";',
+    }),
+    go: {
+      beside: { "go.mod": "module example.com/shop", "prices/prices.go": "package prices\n\nconst VAT = 0.2" },
+      bad: 'package orders\n\nimport "example.com/shop/pricing"\n\nvar tax = pricing.VAT',
+      good: 'package orders\n\nimport "example.com/shop/prices"\n\nvar tax = prices.VAT',
+    },
+  },
+  check: (file): Fault[] => importsOf(file).flatMap((resolved) => faultIn(file, resolved) ?? []),
+} satisfies Rule;
+
+function faultIn(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault | null {
+  const { specifier, line, context } = imported;
+  const place = { line, identity: specifier, evidence: { specifier } };
+  if (resolution.status === "found") return null;
+  const subtype = resolution.status === "missing" ? resolution.subtype : "undeclared_package";
+  const detail = (resolution.status === "missing" ? resolution.detail : resolution.doubt)?.replace(/\.$/, "");
+  const message = `"${specifier}" ${resolution.status === "missing" ? "cannot be imported" : "may not exist"}: ${detail}.`;
+  if (subtype === "unresolved_local") return { ...place, subtype, message, severity: severityOfMissing(file, context) };
+  if (detail === undefined || context === "type") return null;
+  const isProven = resolution.status === "missing" && file.role !== "example";
+  return { ...place, subtype, message, severity: isProven ? severityOfMissing(file, context) : "medium", fix: DECLARE };
+}
