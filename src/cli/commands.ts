@@ -10,6 +10,9 @@ export interface Listing {
 
 /** A name of two words is a subcommand. Help lists them in this order. */
 export const COMMANDS: Record<string, Listing> = {
+  scan: { summary: "Find invented imports, stubs and other faults in a change", load: () => import("./scan") },
+  rules: { summary: "List the scan rules", load: () => import("./rules") },
+  explain: { summary: "Show one scan rule, with examples", load: () => import("./explain") },
   review: { summary: "Ask your own model for advisory findings", load: () => import("./review") },
   init: { summary: "Write a starter .shipmoor.yaml", load: () => import("./init") },
 };

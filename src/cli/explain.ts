@@ -11,7 +11,9 @@ const wrapped = (text: string): string => Bun.wrapAnsi(text, 100);
 function explanation(asked: Listing[]): string {
   const [first] = asked as [Listing];
   const { severity, summary, why, limits, fix } = first.rule;
-  const panels = examplePanels(first).map(({ caption, code }) => `${caption}\n${code.replace(/^(?=.)/gm, "    ")}`.trim());
+  const panels = examplePanels(first).map(({ caption, code }) =>
+    `${caption}\n${code.replace(/^(?=.)/gm, "    ")}`.trim(),
+  );
   return [
     `${asked.map(({ id }) => id).join(", ")} (${severity})\n${summary}.`,
     ...[why, limits, `Fix: ${fix}`].map(wrapped),

@@ -16,7 +16,12 @@ function table(): string {
 export const command = defineCommand({
   args: JSON_ARG,
   async run({ json }) {
-    const rules = listings().map(({ id, language, rule: { severity, summary } }) => ({ id, language, severity, summary }));
+    const rules = listings().map(({ id, language, rule: { severity, summary } }) => ({
+      id,
+      language,
+      severity,
+      summary,
+    }));
     if (json) sayJson({ schema_version: "shipmoor.rules.v1", rules });
     else say(table());
     return EXIT.pass;

@@ -2,7 +2,7 @@ import { type Change, openChange } from "../change/change";
 import { type Location, locate, locateInGit } from "../change/git";
 import type { Selection } from "../change/range";
 import { usageError } from "../core/errors";
-import { SEVERITIES } from "../core/finding";
+import { SEVERITIES, type Severity } from "../core/finding";
 import { configuredBaseBranch } from "../policy/base-branch";
 import { loadPolicy, type Policy } from "../policy/policy";
 import type { Args, Values } from "./command";
@@ -44,6 +44,10 @@ async function selectionOf(flags: SelectionFlags, { repo }: Location): Promise<S
   return { kind: "default", branch: await configuredBaseBranch(repo, flags.config) };
 }
 
+/** The rules are loaded only if a change edits severity overrides. */
+export const usualSeverity = (pattern: string): Severity =>
+  (require("../scan/catalog") as typeof import("../scan/catalog")).usualSeverity(pattern);
+
 /** The change that the flags select, and the settings that judge it. */
 export async function openSelected(
   flags: SelectionFlags,
@@ -52,5 +56,5 @@ export async function openSelected(
   const needsGit = !worksOutsideGit || flags.changed || flags.staged || flags.from || flags.diff;
   const location = await (needsGit ? locateInGit : locate)(flags.target ?? ".");
   const change = await openChange(location, await selectionOf(flags, location));
-  return { change, policy: loadPolicy(change, { configPath: flags.config }) };
+  return { change, policy: loadPolicy(change, { configPath: flags.config, usualSeverity }) };
 }

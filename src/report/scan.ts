@@ -39,7 +39,9 @@ function summaryOf({ findings, scanned, skipped }: ScanResult): string {
 function nextSteps(change: Change, isEmpty: boolean, blockers: readonly Finding[]): NextStep[] {
   if (isEmpty) return [{ text: emptyChangeHint(change) }];
   const [first] = ruleInfos(blockers);
-  return first ? [{ text: "Mend these and scan again. To read about a rule:", command: `shipmoor explain ${first.id}` }] : [];
+  return first
+    ? [{ text: "Mend these and scan again. To read about a rule:", command: `shipmoor explain ${first.id}` }]
+    : [];
 }
 
 export function scanReport(change: Change, result: ScanResult, failOn: Threshold): Report {

@@ -68,7 +68,10 @@ async function departures<T extends Sighting>(
   const others = change.files.flatMap(({ path, basePath }) =>
     basePath !== null && !compared.has(path) && languages.has(scanLanguageOf(basePath)) ? { path, basePath } : [],
   );
-  await Promise.all([base.preload(others.map(({ basePath }) => basePath)), head.preload(others.map(({ path }) => path))]);
+  await Promise.all([
+    base.preload(others.map(({ basePath }) => basePath)),
+    head.preload(others.map(({ path }) => path)),
+  ]);
 
   const texts = [...new Set(arrived.map(({ text }) => text))];
   const origins = others.filter(({ path, basePath }) => {

@@ -2,7 +2,7 @@ import type { Change, FileChange } from "../change/change";
 import { isRegular } from "../change/snapshot";
 import { lazy } from "../core/memo";
 import type { Facts } from "../languages/facts";
-import { MAX_SOURCE_BYTES, type Project, projectOf } from "../languages/project";
+import { type Project, projectOf, sourceOf } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { type Role, roleOf } from "./role";
 
@@ -46,13 +46,16 @@ function factsOf(project: Project, path: string): Omit<Facts, "language"> | null
   }
   const { snapshot } = project;
   const entry = snapshot.entry(path);
-  if (!entry || !isRegular(entry) || snapshot.size(path) > MAX_SOURCE_BYTES) return null;
-  const text = snapshot.text(path);
-  return text === null || text.includes("\0") ? null : textOnly(path, text);
+  const read = entry && isRegular(entry) ? sourceOf(snapshot, path) : null;
+  return read && typeof read !== "string" ? textOnly(path, read.source) : null;
 }
 
 /** Null for a file that is missing or skipped. */
-export function openFile(project: Project, path: string, before: ScannedFile["before"] = () => null): ScannedFile | null {
+export function openFile(
+  project: Project,
+  path: string,
+  before: ScannedFile["before"] = () => null,
+): ScannedFile | null {
   const facts = factsOf(project, path);
   if (!facts) return null;
   const lines = lazy(() => facts.source.split("\n"));

@@ -24,7 +24,11 @@ const searcherOf = memo(({ snapshot }: Project) => {
 });
 
 /** Whether a class in this file descends from `owner` and has its own `method`. */
-function overrides({ declarations, functions }: Pick<Facts, "declarations" | "functions">, owner: string, method: string) {
+function overrides(
+  { declarations, functions }: Pick<Facts, "declarations" | "functions">,
+  owner: string,
+  method: string,
+) {
   const family = new Set([owner]);
   const isHeir = (bases: string[]): boolean =>
     bases.some((base) => family.has(/(\w+)\s*(?:[[<(].*)?$/s.exec(base)?.[1] ?? ""));

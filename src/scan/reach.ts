@@ -4,16 +4,11 @@ import type { Change, FileChange } from "../change/change";
 import { folderOf, isWithin, nameOf } from "../core/paths";
 import type { Facts } from "../languages/facts";
 import { type Project, projectOf } from "../languages/project";
-import { isSource, type ScanLanguage, scanLanguageOf } from "./file";
+import { isSource, scanLanguageOf } from "./file";
+import { languagesOfManifest, SCRIPTS } from "./manifests";
 
 type Edited = FileChange & { basePath: string };
 
-const SCRIPTS: ScanLanguage[] = ["typescript", "javascript"];
-const MANIFESTS: [RegExp, ScanLanguage[]][] = [
-  [/(^|\/)(package\.json|[tj]sconfig[\w.-]*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/, SCRIPTS],
-  [/(^|\/)go\.(mod|work)$/, ["go"]],
-  [/(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$|requirements[\w./-]*\.(txt|in)$/, ["python"]],
-];
 /** What scripts import besides other scripts. */
 const ASSET = /\.(json|css|scss|sass|less|svg|png|jpe?g|gif|webp|vue|svelte|astro|wasm|graphql|gql)$/;
 /** A file without any of these passes on no names that it does not spell out. */
@@ -102,7 +97,7 @@ function withdrawnNames(old: string, now: string): string[] {
 
 async function usersOfLostDependencies({ base, head }: Change, edited: Edited[]): Promise<string[]> {
   const users = edited.map(async ({ basePath }) => {
-    const languages = MANIFESTS.find(([pattern]) => pattern.test(basePath))?.[1];
+    const languages = languagesOfManifest(basePath);
     const active = (text: string | null): string => (text ?? "").replace(/^\s*(#|\/\/).*/gm, "");
     const names = languages ? withdrawnNames(active(base.text(basePath)), active(head.text(basePath))) : [];
     if (!languages || names.length === 0) return [];

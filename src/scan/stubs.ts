@@ -43,8 +43,9 @@ export function replacesWorkingBody(file: ScannedFile, fn: FunctionFact): boolea
 }
 
 export const basesOf = ({ declarations }: ScannedFile, { owner }: FunctionFact): string[] =>
-  declarations.find(({ kind, name }) => kind === "class" && name === owner)?.bases.filter((base) => base !== "object") ??
-  [];
+  declarations
+    .find(({ kind, name }) => kind === "class" && name === owner)
+    ?.bases.filter((base) => base !== "object") ?? [];
 
 export function functionFault(file: ScannedFile, fn: FunctionFact, does: string): Fault {
   let line = fn.span.line;

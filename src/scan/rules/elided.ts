@@ -65,15 +65,14 @@ export const elided: Rule = {
     const before = suspects.length > 0 && file.role !== "specimen" ? file.before() : null;
     if (!before || before.syntaxError) return [];
     const deletionAt = lazy(() => deletionsBetween(before, file));
-    const count = ({ comments }: typeof file, text: string): number => comments.filter((one) => one.text === text).length;
+    const count = ({ comments }: typeof file, text: string): number =>
+      comments.filter((one) => one.text === text).length;
 
     return suspects.flatMap(({ text, span }) => {
       if (count(file, text) <= count(before, text)) return [];
       const { lost, written } = deletionAt()(span.line);
 
-      const isGone = EXPLICIT.test(text)
-        ? lost.length > Math.min(written, 1)
-        : lost.length > 2 * written + 1;
+      const isGone = EXPLICIT.test(text) ? lost.length > Math.min(written, 1) : lost.length > 2 * written + 1;
       if (!isGone) return [];
       return {
         line: span.line,

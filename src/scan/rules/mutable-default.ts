@@ -16,6 +16,8 @@ export const mutableDefault: Rule = {
   },
   check(file) {
     if (file.role !== "product") return [];
-    return faultsAt(file, "mutable_default", (code) => ({ message: `The default \`${code}\` is shared by every call.` }));
+    return faultsAt(file, "mutable_default", (code) => ({
+      message: `The default \`${code}\` is shared by every call.`,
+    }));
   },
 };

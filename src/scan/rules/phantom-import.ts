@@ -1,5 +1,8 @@
+import { foldersAbove } from "../../core/paths";
 import type { ScannedFile } from "../file";
 import { importsOf, type ResolvedImport, severityOfMissing } from "../imports";
+import { languagesOfManifest } from "../manifests";
+import { roleOf } from "../role";
 import { type Fault, inScripts, type Rule } from "../rule";
 
 const DECLARE = "Check that the package is real and is the one you mean, then declare it; or use one that is declared.";
@@ -10,7 +13,7 @@ export const phantomImport = {
   summary: "An import of a file or package that is not there",
   why: "Agents import modules that they meant to write, or packages that sound right. The code fails as it loads, and an invented package name is one that anybody can register.",
   limits:
-    "The subtype is unresolved_local or undeclared_package. A package is medium when a declared one may provide it, and in examples. Guarded imports, type-only imports of packages, fixtures and templates are left alone.",
+    "The subtype is unresolved_local or undeclared_package. A package is medium when a declared one may provide it, and in an example that has no manifest of its own. Guarded imports, type-only imports of packages, fixtures and templates are left alone.",
   fix: "Correct the path, or add the missing module.",
   examples: {
     python: {
@@ -32,6 +35,12 @@ export const phantomImport = {
   check: (file): Fault[] => importsOf(file).flatMap((resolved) => faultIn(file, resolved) ?? []),
 } satisfies Rule;
 
+/** An example without one may expect its reader to install more than the project does. */
+function hasOwnManifest({ path, project }: ScannedFile): boolean {
+  const folders = foldersAbove(path).filter((folder) => roleOf(`${folder}/`) === "example");
+  return folders.some((folder) => [...(project.snapshot.children(folder) ?? [])].some(languagesOfManifest));
+}
+
 function faultIn(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault | null {
   const { specifier, line, context } = imported;
   const place = { line, identity: specifier, evidence: { specifier } };
@@ -41,6 +50,6 @@ function faultIn(file: ScannedFile, { imported, resolution }: ResolvedImport): F
   const message = `"${specifier}" ${resolution.status === "missing" ? "cannot be imported" : "may not exist"}: ${detail}.`;
   if (subtype === "unresolved_local") return { ...place, subtype, message, severity: severityOfMissing(file, context) };
   if (detail === undefined || context === "type") return null;
-  const isProven = resolution.status === "missing" && file.role !== "example";
+  const isProven = resolution.status === "missing" && (file.role !== "example" || hasOwnManifest(file));
   return { ...place, subtype, message, severity: isProven ? severityOfMissing(file, context) : "medium", fix: DECLARE };
 }

@@ -27,7 +27,9 @@ export const swallowedError: Rule = {
     if (file.role !== "product") return [];
     return faultsAt(file, "swallowed_error", (_, { span }) => {
       const remarks = wordsOf(commentsOn(file, span));
-      return remarks && !saysUnfinished(remarks) ? null : { message: "The error is caught, and nothing is done about it." };
+      return remarks && !saysUnfinished(remarks)
+        ? null
+        : { message: "The error is caught, and nothing is done about it." };
     });
   },
 };

@@ -7,7 +7,8 @@ const MARKER = /^(?:(?:<{7}|>{7}|\|{7})(?: .*)?|={7})$/m;
 const LATER_SIDES = /^(?:\|{7}|={7})(?: .*)?$[\s\S]*?^>{7}(?: .*)?$/gm;
 const WHOLE_CONFLICT = /^<{7} .*$[\s\S]*?^={7}$[\s\S]*?^>{7} /m;
 /** Other text, such as a guide to git or a patch, may hold markers on purpose. */
-const STRUCTURED_TEXT = /\.(jsonc?|ya?ml|toml|ini|cfg|lock|mod|sum|s?css|html|vue|svelte|sql)$|requirements[\w-]*\.txt$/;
+const STRUCTURED_TEXT =
+  /\.(jsonc?|ya?ml|toml|ini|cfg|lock|mod|sum|s?css|html|vue|svelte|sql)$|requirements[\w-]*\.txt$/;
 
 const conflict = (ours: string, theirs: string) => ({
   bad: `<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> raise-limit`,

@@ -6,7 +6,8 @@ export const undeclaredDependency: Rule = {
   severity: "medium",
   summary: "An import that works only because something else pulls the package in",
   why: "The package is locked or installed, but the project never asked for it. It goes away when another dependency drops it.",
-  limits: "It needs a lock file or an install to go by. Type-only imports, guarded imports and examples are left alone.",
+  limits:
+    "It needs a lock file or an install to go by. Type-only imports, guarded imports and examples are left alone.",
   fix: "Declare the package as a dependency.",
   examples: {
     python: {
