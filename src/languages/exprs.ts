@@ -83,3 +83,12 @@ export function branchesOf(arms: readonly Arm[]): Step[] {
     fallback,
   );
 }
+
+export function collectionOf(items: Expr[]): Expr {
+  return {
+    kind: "collection",
+    text: `[ ${items.map(({ text }) => text).join(" , ")} ]`,
+    items,
+    keys: items.map(() => null),
+  };
+}

@@ -1,1 +1,29 @@
-export {};
+import { lazy } from "../../core/memo";
+import { treeSitterLanguage } from "../tree-sitter/language";
+import { referencesIn } from "../tree-sitter/parts";
+import { stringAtom } from "../tree-sitter/strings";
+import { FACT_KINDS, gather } from "./facts";
+import { knockOut } from "./knock-out";
+import { rulesFor } from "./lowering";
+import { removablesOf, without } from "./removables";
+import { testsOf } from "./tests";
+
+export const rust = treeSitterLanguage({
+  id: "rust",
+  kinds: FACT_KINDS,
+  gather,
+  atom: stringAtom,
+  rules: rulesFor,
+  code(file) {
+    const references = lazy(() => referencesIn(file.root, ["identifier", "type_identifier"], ["use_declaration"]));
+    const tests = lazy(() => testsOf(file));
+    return {
+      tests,
+      references,
+      topLevel: () => file.lower.steps(file.root),
+      removables: () => removablesOf(file, tests(), references),
+      without: (parts) => without(file, parts),
+      knockOut: (targets) => knockOut(file, targets),
+    };
+  },
+});

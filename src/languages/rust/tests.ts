@@ -1,0 +1,86 @@
+import { lazy } from "../../core/memo";
+import { makeCheck } from "../checks";
+import { type Expr, type Skip, type Step, type Table, type Test, testId } from "../code";
+import { collectionOf, functionExpr, literalExpr, nameExpr, operatorExpr } from "../exprs";
+import type { FunctionFact } from "../facts";
+import type { ParsedFile } from "../tree-sitter/language";
+import { fieldText, kindOf, type Node } from "../tree-sitter/nodes";
+import { stringValue } from "../tree-sitter/strings";
+import { type Attribute, attributesOf, conditionsIn, evaluate, isTestMark } from "./attributes";
+import { macroArguments, rulesFor } from "./lowering";
+
+function skipsIn(attributes: readonly Attribute[]): Skip[] {
+  const ignores = attributes.filter(({ name, when }) => name === "ignore" && (!when || evaluate(when, true) !== false));
+  const open = conditionsIn(attributes).filter(({ condition }) => evaluate(condition, true) === undefined);
+  return [
+    ...ignores.map(({ when, line }) => ({ condition: when && !evaluate(when, true) ? when : null, line })),
+    ...open.map(({ condition, line }) => ({ condition: operatorExpr("not", condition), line })),
+  ].map((skip) => ({ kind: "skip", ...skip }));
+}
+
+const isRow = ({ name }: Attribute): boolean => /^case(\.|$)|(^|\.)test_case$/.test(name);
+
+/** Under `#[should_panic]` a failed assertion passes the test, so the only check left is that something panics. */
+function mustPanic(steps: Step[], { args, line }: Attribute, text: string): Step {
+  const message = args?.children().find((token) => kindOf(token).endsWith("string_literal"));
+  const caught: Step = { kind: "try", line, steps, handlers: [{ catches: [], steps: [] }], always: [] };
+  const qualifier = message && literalExpr(stringValue(message));
+  return makeCheck("throws", "should_panic", line, { subject: functionExpr([caught], text), qualifier });
+}
+
+function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Test {
+  const { facts, lower } = file;
+  const own = attributesOf(item);
+  const around = item
+    .ancestors()
+    .filter((node) => /^(mod_item|source_file)$/.test(kindOf(node)))
+    .reverse();
+  const attributes = [...around.flatMap(attributesOf), ...own];
+  const groups = around.slice(1).map((node) => fieldText(node, "name"));
+  const isOff = conditionsIn(attributes).some(({ condition }) => evaluate(condition, true) === false);
+  const rows = own.filter(isRow);
+
+  function steps(): Step[] {
+    const panics = own.find(({ name }) => name === "should_panic");
+    if (panics) return [mustPanic(lower.steps(body), panics, lower.text(body))];
+    // `#[test_case(2 => 4)]` compares what the function returns.
+    const compares = rows.some(({ args }) => args?.children().some((token) => token.text() === "=>"));
+    return lower
+      .steps(body)
+      .map((step) =>
+        compares && step.kind === "return"
+          ? makeCheck("equal", "test_case", step.line, { subject: step.value, expected: nameExpr("expected") })
+          : step,
+      );
+  }
+
+  function tables(): Table[] {
+    const rowOf = ({ args }: Attribute): Expr => collectionOf(macroArguments(args, rulesFor(facts), lower));
+    return rows.length > 0 ? [{ names: fn.parameters, rows: collectionOf(rows.map(rowOf)) }] : [];
+  }
+
+  return {
+    id: testId(facts.path, [...groups, fn.name]),
+    path: facts.path,
+    groups,
+    name: fn.name,
+    dynamic: false,
+    span: fn.span,
+    uncollected: fn.parent !== null ? "nested" : isOff ? "build_tag" : null,
+    skips: skipsIn(attributes),
+    only: false,
+    labels: [],
+    parameters: fn.parameters,
+    tables,
+    steps: lazy(steps),
+    setup: () => [],
+  };
+}
+
+export function testsOf(file: ParsedFile): Test[] {
+  return file.facts.functions.flatMap((fn) => {
+    const body = fn.testOnly && fn.decorators.length > 0 ? file.bodyOf(fn) : null;
+    const item = body?.parent();
+    return body && item && attributesOf(item).some(isTestMark) ? [testOf(file, fn, body, item)] : [];
+  });
+}
