@@ -3,15 +3,18 @@
 import type { Comment, Span } from "../languages/facts";
 import type { ScannedFile } from "./file";
 
+/** In small letters it must open a comment or a message, because "todo" is also what many programs are about. */
+const TODO = /\b(?:TODO|FIXME|XXX|TBD|WIP)\b(.*)|(?:^\W*|["'`])(?:[Tt]o[Dd]o|[Ff]ixme)(?=[:(]|\W*$| implement)(.*)/gm;
 /** A TODO that is about tidying up says nothing of whether the code works. */
-const TODO = /\b(todo|fixme|xxx|tbd|wip)\b(?!\W*(\([^)]*\)\W*)?(remove|delete|drop|deprecate|rename|move|document)\b)/i;
+const TIDYING = /^\W*(\([^)]*\)\W*)?(remove|delete|drop|deprecate|rename|move|document)\b/i;
 const STAND_IN =
   /\bfor now\b|\b(not (yet )?implemented|unimplemented|(to|will) be implemented|implement (me|this|later))\b|\bin (a |the )?(real|production|actual|full)[\w -]{0,30}\b(would|should|will)\b|\bin a real\b|\b(implementation|logic|code) (goes )?here\b|^\W*(placeholder|stub(bed)?|temporary|dummy|hard-?coded)\b|\b(placeholder|stub|mock|dummy|temporary|simplified) (implementation|logic)\b|\breplace (this )?with (the |an? )?(real|actual)\b/im;
 
-export const saysTodo = (text: string): boolean => TODO.test(text);
+export const saysTodo = (text: string): boolean =>
+  [...text.matchAll(TODO)].some(([, loud, quiet]) => !TIDYING.test(loud ?? quiet ?? ""));
 
 /** The words admit that the code beside them is not the real thing. */
-export const saysUnfinished = (text: string): boolean => TODO.test(text) || STAND_IN.test(text);
+export const saysUnfinished = (text: string): boolean => saysTodo(text) || STAND_IN.test(text);
 
 type Lines = Pick<Span, "line" | "endLine">;
 

@@ -1,9 +1,12 @@
 // What the placeholder rules share: telling a function that was left unwritten from one that is hollow by design.
 
+import type { Expr, Step } from "../languages/code";
+import { dottedName } from "../languages/exprs";
 import type { FunctionFact } from "../languages/facts";
 import { pairFunctions } from "../languages/pairing";
+import { admitsUnfinished } from "../languages/unfinished";
 import { lineText, type ScannedFile } from "./file";
-import { commentsAbove, commentsOn, wordsOf } from "./remarks";
+import { commentsAbove, commentsOn, saysUnfinished, wordsOf } from "./remarks";
 import type { Fault } from "./rule";
 
 const DECLARATIONS_ONLY = /\.(pyi|d\.[cm]?ts)$/;
@@ -13,11 +16,45 @@ const BY_DESIGN =
 
 const isDouble = (name: string): boolean => DOUBLE.test(name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase());
 
+const LOGGING = /^(print|println|console\.\w+|fmt\.Print\w*|warnings\.warn|([\w.]*\.)?_?s?log(ger|ging)?\.\w+)$/i;
+const MAY_IDLE = /log|print|console|warn|_ =/i;
+const LONGEST_STUB = 15;
+
+/** Logging, and the Go habit of marking a parameter as used. */
+const isIdle = (step: Step): boolean =>
+  step.kind === "call"
+    ? LOGGING.test(dottedName(step.call.callee))
+    : step.kind === "assign" && step.value.kind === "name" && step.targets.every((target) => target === "_");
+
+const isConstant = (value: Expr): boolean =>
+  value.kind === "literal" || (value.kind === "collection" && value.items.every(isConstant));
+
+/** A stub that announces itself often logs first. That does not make it code. */
+function shapeOf(file: ScannedFile, fn: FunctionFact): FunctionFact["shape"] {
+  if (fn.shape !== "code" || fn.span.endLine - fn.span.line > LONGEST_STUB) return fn.shape;
+  if (!MAY_IDLE.test(bodyText(file, fn)) || !saysUnfinished(wordsIn(file, fn))) return "code";
+  const [only, ...more] =
+    file.project
+      .code(file.path)
+      ?.steps(fn)
+      .filter((step) => !isIdle(step)) ?? [];
+  if (!only) return "empty";
+  if (more.length > 0) return "code";
+  if (only.kind === "throw") return admitsUnfinished(only.value?.text ?? "") ? "not_implemented" : "code";
+  return only.kind === "return" && (!only.value || isConstant(only.value)) ? "constant" : "code";
+}
+
 /** The named functions of this shape that are meant to do real work. */
 export function concreteFunctions(file: ScannedFile, shape: FunctionFact["shape"]): FunctionFact[] {
   if (file.role !== "product" || DECLARATIONS_ONLY.test(file.path)) return [];
   return file.functions.filter(
-    (fn) => fn.shape === shape && fn.name && fn.body && !fn.abstract && !isDouble(fn.owner ?? "") && !isDouble(fn.name),
+    (fn) =>
+      fn.name &&
+      fn.body &&
+      !fn.abstract &&
+      shapeOf(file, fn) === shape &&
+      !isDouble(fn.owner ?? "") &&
+      !isDouble(fn.name),
   );
 }
 
@@ -27,11 +64,20 @@ export const bodyText = ({ source }: ScannedFile, { body }: FunctionFact): strin
 /** The comments inside a function. Python leaves one that trails the last statement outside its span. */
 export const remarksIn = (file: ScannedFile, fn: FunctionFact): string => wordsOf(commentsOn(file, fn.span));
 
+/** Its comments and, since a stub may log or throw its excuse, its code. */
+export const wordsIn = (file: ScannedFile, fn: FunctionFact): string => `${remarksIn(file, fn)}\n${bodyText(file, fn)}`;
+
 /** Its docstring, or the comment above it. */
 export function documentationOf(file: ScannedFile, fn: FunctionFact): string {
   const body = file.language === "python" && fn.documented ? bodyText(file, fn) : "";
   const docstring = /("""|'''|"|')([\s\S]*?)\1/.exec(body)?.[2] ?? "";
   return `${wordsOf(commentsAbove(file, fn.span.line))}\n${docstring}`;
+}
+
+/** The constant that a function returns is not its word: "todo" may be a status. What it logs is. */
+export function admitsStub(file: ScannedFile, fn: FunctionFact): boolean {
+  const own = fn.shape === "code" ? wordsIn(file, fn) : remarksIn(file, fn);
+  return saysUnfinished(`${own}\n${documentationOf(file, fn)}`);
 }
 
 export const saysByDesign = (text: string): boolean => BY_DESIGN.test(text);

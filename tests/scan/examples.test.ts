@@ -11,6 +11,6 @@ for (const { id, language, rule, example } of listings()) {
     const bad = await findingsFor(`${example.bad}\n`);
     expect(bad.map(({ rule_id, severity }) => [rule_id, severity])).toEqual([[id, rule.severity]]);
     expect(await findingsFor(`${example.good}\n`)).toEqual([]);
-    expect(await findingsFor(`\uFEFF${example.bad.replaceAll("\n", "\r\n")}`)).toEqual(bad);
+    expect(await findingsFor(`\uFEFF${example.bad.replaceAll("\n", "\r\n")}\r\n`)).toEqual(bad);
   });
 }

@@ -24,6 +24,10 @@ export const debuggerStatement: Rule = {
       bad: "export function total(order) {\n  debugger;\n  return order.net + order.tax;\n}",
       good: "export function total(order) {\n  return order.net + order.tax;\n}",
     }),
+    go: {
+      bad: 'package orders\n\nimport "runtime"\n\nfunc Total(net, tax int) int {\n\truntime.Breakpoint()\n\treturn net + tax\n}',
+      good: "package orders\n\nfunc Total(net, tax int) int {\n\treturn net + tax\n}",
+    },
   },
   check(file) {
     if (file.role === "specimen") return [];

@@ -1,10 +1,11 @@
 import type { FunctionFact } from "../../languages/facts";
 import type { ScannedFile } from "../file";
 import { isOverridden } from "../overrides";
-import { saysUnfinished } from "../remarks";
 import { type Fault, inScripts, type Rule } from "../rule";
 import {
+  admitsStub,
   basesOf,
+  bodyText,
   concreteFunctions,
   documentationOf,
   functionFault,
@@ -51,7 +52,7 @@ export const emptyBody: Rule = {
 async function faultIn(file: ScannedFile, fn: FunctionFact): Promise<Fault | null> {
   const [remarks, documentation] = [remarksIn(file, fn), documentationOf(file, fn)];
   const fault = functionFault(file, fn, "does nothing");
-  if (saysUnfinished(`${remarks}\n${documentation}`)) return fault;
+  if (admitsStub(file, fn)) return fault;
   if (remarks || saysByDesign(documentation) || fn.name === "constructor") return null;
   if (!replacesWorkingBody(file, fn) && mayBeEmpty(file, fn)) return null;
   return (await isOverridden(file, fn)) ? null : fault;
@@ -61,8 +62,14 @@ function mayBeEmpty(file: ScannedFile, fn: FunctionFact): boolean {
   const decorators = fn.decorators.filter((name) => name !== "staticmethod" && name !== "classmethod");
   if (HOOK_NAME.test(fn.name) || decorators.length > 0 || fn.parent !== null) return true;
   if (file.language === "go") return fn.owner !== null || PLATFORM_FILE.test(file.source);
-  if (fn.owner) return BASE_NAME.test(fn.owner) || basesOf(file, fn).length > 0;
+  if (fn.owner) return BASE_NAME.test(fn.owner) || basesOf(file, fn).length > 0 || isSignature(file, fn);
+  // Under an `if` or a `try`, it is a fallback or a declaration for the type checker.
+  if (file.language === "python") return /[ \t]/.test(file.source.charAt(fn.span.start - 1));
   // What is left in a script may be a property or a variable's first value.
-  const isDeclared = /^(export |async |function\b|def )/.test(file.source.slice(fn.span.start, fn.span.start + 9));
+  const isDeclared = /^(export |async |function\b)/.test(file.source.slice(fn.span.start, fn.span.start + 9));
   return !isDeclared && !(file.exports.names.includes(fn.name) && fn.parameters.length > 0);
 }
+
+/** A class in which every method is `...` describes an interface. */
+const isSignature = (file: ScannedFile, { owner }: FunctionFact): boolean =>
+  file.functions.every((fn) => fn.owner !== owner || bodyText(file, fn).endsWith("..."));

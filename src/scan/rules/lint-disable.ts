@@ -1,3 +1,4 @@
+import { lineText } from "../file";
 import { givesReason } from "../remarks";
 import { inScripts, type Rule } from "../rule";
 
@@ -25,7 +26,7 @@ export const lintDisable: Rule = {
       good: "// eslint-disable-next-line no-var -- old plugins reassign it\nexport var limit = 10;",
     }),
     go: {
-      bad: "package orders\n\nvar limit = 10 //nolint",
+      bad: "//nolint\npackage orders\n\nvar limit = 10",
       good: "package orders\n\nvar limit = 10 //nolint:unused // the linker sets it",
     },
   },
@@ -35,9 +36,10 @@ export const lintDisable: Rule = {
       const groups = DIRECTIVES.map((pattern) => pattern.exec(comment.text)?.groups).find(Boolean);
       const { tool, named, after = "" } = groups ?? {};
       if (!tool || givesReason(file, comment, after)) return [];
+      const coversFile = WHOLE_FILE.test(tool) || lineText(file, comment.span.line + 1).startsWith("package ");
       return {
         line: comment.span.line,
-        severity: !named && WHOLE_FILE.test(tool) ? "medium" : "low",
+        severity: !named && coversFile ? "medium" : "low",
         message: `"${tool}" silences ${named ? "a check" : "every check"} and gives no reason.`,
         identity: tool,
       };

@@ -5,13 +5,12 @@ import { saysTodo } from "../remarks";
 import { type Fault, inScripts, type Rule } from "../rule";
 import {
   basesOf,
-  bodyText,
   concreteFunctions,
   documentationOf,
   functionFault,
-  remarksIn,
   replacesWorkingBody,
   saysByDesign,
+  wordsIn,
 } from "../stubs";
 
 const BASE_NAME = /^_?(Base|Abstract|I[A-Z][a-z])|(Base|ABC|Mixin|Interface|Protocol)$/;
@@ -19,6 +18,8 @@ const ABSTRACT_BASE = /\bABC(Meta)?\b/;
 const LEFT_TO_OTHERS = /\b(must|should) (be )?(implement|defin|provid)/i;
 /** The function is the fallback for types that have no implementation of their own. */
 const DISPATCHER = /dispatch|(^|\.)(register|setter|deleter)/;
+/** Raising is how a Python class declines an operator. */
+const OPERATOR = /^__(?!init|call)\w+__$/;
 
 export const notImplemented: Rule = {
   name: "placeholder.not_implemented",
@@ -49,13 +50,13 @@ export const notImplemented: Rule = {
 };
 
 async function faultIn(file: ScannedFile, fn: FunctionFact): Promise<Fault | null> {
-  const inside = `${remarksIn(file, fn)}\n${bodyText(file, fn)}`;
+  const inside = wordsIn(file, fn);
   const words = `${documentationOf(file, fn)}\n${inside}`;
   const [todo, replaced] = [saysTodo(words), replacesWorkingBody(file, fn)];
   const isExplained = saysByDesign(words) || LEFT_TO_OTHERS.test(inside);
   const isBase = BASE_NAME.test(fn.owner ?? "") || basesOf(file, fn).some((base) => ABSTRACT_BASE.test(base));
   if (fn.decorators.some((name) => DISPATCHER.test(name))) return null;
-  if (!todo && !replaced && (isExplained || isBase)) return null;
+  if (!todo && !replaced && (isExplained || isBase || OPERATOR.test(fn.name))) return null;
   if (await isOverridden(file, fn)) return null;
 
   const fault = functionFault(file, fn, `${replaced ? "worked before, and now " : ""}only throws "not implemented"`);

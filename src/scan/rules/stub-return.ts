@@ -1,6 +1,5 @@
-import { saysUnfinished } from "../remarks";
 import { inScripts, type Rule } from "../rule";
-import { concreteFunctions, documentationOf, functionFault, remarksIn } from "../stubs";
+import { admitsStub, concreteFunctions, functionFault } from "../stubs";
 
 export const stubReturn: Rule = {
   name: "placeholder.stub_return",
@@ -25,6 +24,6 @@ export const stubReturn: Rule = {
   },
   check: (file) =>
     concreteFunctions(file, "constant")
-      .filter((fn) => saysUnfinished(`${remarksIn(file, fn)}\n${documentationOf(file, fn)}`))
+      .filter((fn) => admitsStub(file, fn))
       .map((fn) => functionFault(file, fn, "returns a constant, and its comment says that it is unfinished")),
 };

@@ -18,7 +18,7 @@ export const unreachableCode: Rule = {
       good: "export function total(order) {\n  return order.net + order.tax;\n}",
     }),
     go: {
-      bad: "package orders\n\nfunc Total(net, tax int) int {\n\treturn 0\n\treturn net + tax\n}",
+      bad: "package orders\n\nfunc Total(net, tax int) int {\n\treturn 0\n\tnet += tax\n\treturn net\n}",
       good: "package orders\n\nfunc Total(net, tax int) int {\n\treturn net + tax\n}",
     },
   },
