@@ -64,17 +64,24 @@ function stringEnd(source: string, start: number): number {
 /** Just past the `}` of a replacement field, which can hold strings of its own, or -1. */
 function fieldEnd(source: string, start: number): number {
   let depth = 0;
-  let stop = FIELD_STOP;
   for (let at = start; at !== -1; ) {
-    at = seek(stop, source, at);
+    at = seek(FIELD_STOP, source, at);
     const char = source[at];
     if (char === undefined) break;
-    if (char === "}" && depth === 0) return at + 1;
-    if (char === ":" && depth === 0) stop = SPEC_STOP;
-    else if (char in CLOSER) depth++;
+    if (depth === 0 && (char === "}" || char === ":")) return specEnd(source, at);
+    if (char in CLOSER) depth++;
     else if (")]}".includes(char)) depth--;
     if (char === '"' || char === "'") at = stringEnd(source, at);
     else at = char === "#" ? lineEnd(source, at) : at + 1;
+  }
+  return -1;
+}
+
+/** The same, from a field's format specification, which is plain text around further fields. */
+function specEnd(source: string, start: number): number {
+  for (let at = start; at !== -1; at = fieldEnd(source, at + 1)) {
+    at = seek(SPEC_STOP, source, at);
+    if (source[at] !== "{") return at < source.length ? at + 1 : -1;
   }
   return -1;
 }

@@ -1,0 +1,80 @@
+// Which manifests speak for which files.
+
+import { lazy, memo } from "../../../core/memo";
+import { folderOf, foldersAbove, inFolder } from "../../../core/paths";
+import type { ResolverContext } from "../../language";
+import { normalName } from "./distributions";
+import { inlineManifest, isLockFile, isManifest, type Manifest, readManifest } from "./manifests";
+import type { Requirement } from "./requirements";
+
+export interface Declared {
+  /** What the manifests above a file ask for, less the project's own distributions. */
+  requirements: Requirement[];
+  /** The distributions that those manifests build. */
+  own: string[];
+  /** Null when there is no lock file. */
+  locked(): string[] | null;
+  incomplete: boolean;
+  hasManifest: boolean;
+  /** The x of the oldest Python 3.x that is allowed; 0 when nothing says. */
+  oldestMinor: number;
+}
+
+export interface Declarations {
+  of(path: string): Declared;
+  /** What any manifest in the repository asks for, less the distributions that it builds. */
+  anywhere(): string[];
+}
+
+function oldestMinorIn(range = ""): number {
+  const minors = range.split("||").map((part) => Number(/(?:>=?|[~=]=|[~^]|^)\s*3\.(\d+)/.exec(part.trim())?.[1] ?? 0));
+  return Math.min(...minors);
+}
+
+function merge(manifests: Manifest[], locks: () => Manifest[]): Declared {
+  const own = manifests.flatMap(({ name }) => (name ? normalName(name) : []));
+  return {
+    own,
+    requirements: manifests.flatMap(({ requirements }) => requirements).filter(({ name }) => !own.includes(name)),
+    locked: lazy(() => {
+      const lists = [...manifests, ...locks()].flatMap(({ locked }) => (locked ? [locked] : []));
+      return lists.length > 0 ? lists.flat().filter((name) => !own.includes(name)) : null;
+    }),
+    incomplete: manifests.some(({ incomplete }) => incomplete),
+    hasManifest: manifests.some(({ name, requirements }) => name || requirements.length > 0),
+    oldestMinor: oldestMinorIn(manifests.find(({ python }) => python)?.python),
+  };
+}
+
+export function declarationsIn({ snapshot, facts }: ResolverContext): Declarations {
+  const manifestAt = memo((path: string) => readManifest(path, snapshot.text));
+  const filesIn = (folder: string) => [...(snapshot.children(folder) ?? [])].map((name) => inFolder(folder, name));
+  const pathsIn = memo((folder: string) =>
+    filesIn(folder)
+      .flatMap((path) => (/requirements$/.test(path) ? filesIn(path) : path))
+      // A package's own setup.py is an ordinary module.
+      .filter(
+        (path) => isManifest(path) && !(path.endsWith("/setup.py") && snapshot.has(inFolder(folder, "__init__.py"))),
+      ),
+  );
+
+  function above(folder: string, inline: Manifest[] = []): Declared {
+    const paths = foldersAbove(inFolder(folder, "_")).flatMap(pathsIn);
+    const manifests = paths.filter((path) => !isLockFile(path)).map(manifestAt);
+    // A script that lists its own needs runs outside the project's locked environment.
+    return merge([...inline, ...manifests], () => (inline.length > 0 ? [] : paths.filter(isLockFile).map(manifestAt)));
+  }
+  const ofFolder = memo((folder: string) => above(folder));
+
+  return {
+    of: memo((path: string) => {
+      const script = snapshot.text(path)?.includes("/// script") ? facts(path) : null;
+      const inline = script && inlineManifest(script);
+      return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
+    }),
+    anywhere: lazy(() => {
+      const paths = [...snapshot.entries().keys()].filter((path) => isManifest(path) && !isLockFile(path));
+      return merge(paths.map(manifestAt), () => []).requirements.map(({ name }) => name);
+    }),
+  };
+}

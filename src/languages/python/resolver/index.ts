@@ -1,0 +1,27 @@
+import type { Snapshot } from "../../../change/snapshot";
+import { folderOf, inFolder, nameOf } from "../../../core/paths";
+import type { Resolver, ResolverContext } from "../../language";
+import { declarationsIn } from "./declared";
+import { locator } from "./locate";
+import { lookups } from "./lookup";
+import { modulesIn } from "./modules";
+
+function importWords(snapshot: Snapshot, path: string): string[] {
+  const stem = path.replace(/(\/__init__)?\.pyi?$/, "");
+  // A package is also reached by dots alone, from inside.
+  const words = path.includes("__init__.") ? [nameOf(stem), ". import"] : [nameOf(stem)];
+  const parent = inFolder(folderOf(stem), "__init__.py");
+  const isPassedOn = parent !== path && snapshot.text(parent)?.includes("import *");
+  return isPassedOn ? [...words, ...importWords(snapshot, parent)] : words;
+}
+
+export function resolver(context: ResolverContext): Resolver {
+  const declarations = declarationsIn(context);
+  const modules = modulesIn(context);
+  const locate = locator(context, modules, declarations);
+  return {
+    resolve: (from, imported) => locate(from, imported).resolution,
+    lookup: lookups(context, modules, locate, (from) => () => declarations.of(from).oldestMinor),
+    importWords: (path) => importWords(context.snapshot, path),
+  };
+}

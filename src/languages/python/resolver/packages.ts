@@ -1,0 +1,121 @@
+// Whether a module that is not the project's comes from a dependency.
+
+import { lazy, memo } from "../../../core/memo";
+import { folderOf } from "../../../core/paths";
+import type { Resolution, ResolverContext } from "../../language";
+import { isTestCode } from "../../test-code";
+import { pythonInstallation } from "../environment";
+import type { Declarations, Declared } from "./declared";
+import { isMeasured, isNamedAfter, isWellKnown, mayProvide, provides } from "./distributions";
+import { type Installed, installedIn } from "./installed";
+
+export interface Packages {
+  /** Null when nothing declares, locks or installs it. `spellings` are the module's parts, then those of what it takes. */
+  find(from: string, spellings: string[][]): Resolution | null;
+  /** Whether the package whose `__init__.py` this is belongs to a distribution that the repository builds. */
+  isBuiltHere(init: string, top: string): boolean;
+  /** Whether a dependency may put modules of its own under this top-level name. */
+  mayShare(from: string, top: string): boolean;
+  /** For a module that nothing was found to provide: `missing`, unless there is a reason to doubt that. */
+  explainAbsence(from: string, parts: string[]): Resolution;
+}
+
+/** Modules that the program which runs a script provides. */
+const FROM_HOST =
+  /^(bpy|bmesh|mathutils|gdb|lldb|sublime(_plugin)?|js|pyodide|pyscript|micropython|machine|uwsgi|maya|unreal|vim|java|__pypy__|awsglue|_typeshed)$/;
+/** The tool that runs a file need not be declared for that file to import it. */
+const RUNNERS: [(path: string) => boolean, RegExp][] = [
+  [isTestCode, /^_?pytest$/],
+  [(path) => /(^|\/)setup\.py$/.test(path), /^(setuptools|distutils|pkg_resources|wheel|pip)$/],
+  [(path) => /(^|\/)noxfile\.py$/.test(path), /^nox$/],
+  [(path) => /(^|\/)docs?\//.test(path), /^(sphinx|docutils)$/],
+];
+const INSTALL_SCRIPT =
+  /(^|\/)([^/]*Dockerfile[^/]*|Makefile|justfile|noxfile\.py|[^/]*\.sh|\.gitlab-ci\.yml)$|^\.github\/.*\.ya?ml$/;
+const RUN_BY_HAND = /(^|\/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?|notebooks)\//;
+
+const DECLARED: Resolution = { status: "found", origin: "declared" };
+const IN_ENVIRONMENT: Resolution = { status: "found", origin: "environment" };
+
+/** Why something that the project declares may yet provide a module. */
+function doubtAbout(top: string, declared: Declared, installed: Installed): string | undefined {
+  const locked = declared.locked();
+  const absent = declared.requirements.filter(({ name }) => !installed.hasDistribution(name) || !installed.dedicated);
+  const unread = [
+    ...absent.map(({ name }) => name),
+    ...(locked ?? []).filter((name) => !installed.hasDistribution(name)),
+  ];
+  const alike = unread.find((name) => mayProvide(name, top));
+  if (alike) return `${alike} may provide it`;
+  if (locked) return undefined;
+  if (declared.incomplete && !installed.dedicated) return "some of the project's requirements could not be read";
+  // Any package may have come to need a well-known one, and one that we know nothing of may bring anything.
+  const bringer = absent.find(({ name, extras, dev }) =>
+    isWellKnown(top) ? !dev || !installed.dedicated : !dev && (extras.length > 0 || !isMeasured(name)),
+  );
+  return bringer && `with no lock file or install to go by, a declared package such as ${bringer.name} may bring it`;
+}
+
+export function packagesIn({ snapshot, environment }: ResolverContext, declarations: Declarations): Packages {
+  const byInstallation = memo((key: string) => installedIn(environment, JSON.parse(key)));
+  const installedFor = memo((folder: string) =>
+    byInstallation(JSON.stringify(pythonInstallation(environment.root, folder))),
+  );
+  const installedByScripts = lazy(() => {
+    const scripts = [...snapshot.entries().keys()].filter((path) => INSTALL_SCRIPT.test(path));
+    const lines = scripts.flatMap((path) => snapshot.text(path)?.replaceAll("\\\n", " ").split("\n") ?? []);
+    const commands = lines.flatMap((line) => /(?:pip3?|conda|mamba|session)[ .]install\b(.*)/.exec(line)?.[1] ?? []);
+    return commands.flatMap(
+      (words) =>
+        words
+          .toLowerCase()
+          .replaceAll("_", "-")
+          .match(/(?<![\w./-])[a-z][\w-]+/g) ?? [],
+    );
+  });
+
+  function find(from: string, spellings: string[][]): Resolution | null {
+    const declared = declarations.of(from);
+    const names = declared.requirements.flatMap(({ name, extras }) => [name, ...extras]);
+    const among = (candidates: string[]) =>
+      candidates.find((name) => spellings.some((parts) => isNamedAfter(name, parts))) ??
+      candidates.find((name) => spellings.some((parts) => provides(name, parts)));
+    if (among(names)) return DECLARED;
+    const pulledIn = (name: string): Resolution =>
+      declared.hasManifest ? { status: "found", origin: "transitive", package: name } : IN_ENVIRONMENT;
+    const installed = installedFor(folderOf(from));
+    const owners = installed.ownersOf(spellings[0] as string[]);
+    const isOwn = owners?.some((owner) => declared.own.includes(owner));
+    if (owners?.some((owner) => names.includes(owner))) return DECLARED;
+    if (RUNNERS.some(([runs, modules]) => runs(from) && modules.test(spellings[0]?.[0] ?? ""))) return IN_ENVIRONMENT;
+    // An installed copy of the project itself says nothing of this version of it.
+    if (owners && !isOwn && installed.dedicated) return owners[0] ? pulledIn(owners[0]) : IN_ENVIRONMENT;
+    const locked = among(declared.locked() ?? []);
+    if (locked) return pulledIn(locked);
+    if (among(declarations.anywhere())) return DECLARED;
+    if (among(installedByScripts())) return IN_ENVIRONMENT;
+    return owners && !isOwn ? (owners[0] ? pulledIn(owners[0]) : IN_ENVIRONMENT) : null;
+  }
+
+  function explainAbsence(from: string, parts: string[]): Resolution {
+    const top = parts[0] as string;
+    if (FROM_HOST.test(top)) return { status: "unknown" };
+    const doubt =
+      doubtAbout(top, declarations.of(from), installedFor(folderOf(from))) ??
+      (RUN_BY_HAND.test(from) && isWellKnown(top) ? "whoever runs this file may install it by hand" : undefined);
+    if (doubt) return { status: "unknown", doubt };
+    const detail = `${parts.join(".")} is not in the standard library, and no declared, locked or installed package provides it`;
+    return { status: "missing", subtype: "undeclared_package", detail };
+  }
+
+  return {
+    find,
+    explainAbsence,
+    isBuiltHere: (init, top) =>
+      declarations.of(init).own.some((name) => provides(name, [top]) || mayProvide(name, top)),
+    mayShare(from, top) {
+      const { requirements, locked } = declarations.of(from);
+      return [...requirements.map(({ name }) => name), ...(locked() ?? [])].some((name) => mayProvide(name, top));
+    },
+  };
+}

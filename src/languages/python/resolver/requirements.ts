@@ -1,0 +1,52 @@
+// Requirement strings, and the files that list one on each line.
+
+import { posix } from "node:path";
+import { folderOf } from "../../../core/paths";
+import { normalName } from "./distributions";
+
+export interface Requirement {
+  name: string;
+  extras: string[];
+  /** Only for working on the project: tests, docs, linters, the build. */
+  dev: boolean;
+}
+
+const REQUIREMENT = /^\s*([a-z\d][\w.-]*)\s*(?:\[([^\]]*)\])?\s*(?:$|[<>=!~;@(,#\\]|--)/i;
+const FROM_URL = /[#&]egg=([\w.-]+)|\/([\w.]+)-\d[^/]*\.(?:whl|tar\.gz|zip)|\/([\w.-]+?)(?:\.git)?(?:@[^/\s]*)?\/?\s*$/;
+
+export const isDevName = (name: string): boolean =>
+  /dev|test|doc(?!ker)|lint|typ(e|ing)|bench|build|\bci\b/i.test(name);
+
+export function requirementsIn(lines: readonly unknown[], dev: boolean): Requirement[] {
+  return lines.flatMap((line) => {
+    if (typeof line !== "string" || /^\s*(#|-(?!e|-editable))/.test(line)) return [];
+    const [, plain, extras = ""] = REQUIREMENT.exec(line) ?? [];
+    const name = plain ?? FROM_URL.exec(line)?.slice(1).find(Boolean);
+    return name
+      ? {
+          name: normalName(name),
+          extras: extras
+            .split(/[\s,]+/)
+            .filter(Boolean)
+            .map(normalName),
+          dev,
+        }
+      : [];
+  });
+}
+
+/** A requirements file, with those that it includes. */
+export function readRequirements(
+  path: string,
+  read: (path: string) => string | null,
+  seen = new Set<string>(),
+): Requirement[] {
+  if (seen.has(path)) return [];
+  seen.add(path);
+  const lines = read(path)?.split("\n") ?? [];
+  const included = lines.flatMap((line) => /^\s*(?:-r|--requirement)[\s=]*(\S+)/.exec(line)?.[1] ?? []);
+  return [
+    ...requirementsIn(lines, isDevName(path.split("/").slice(-2).join("/"))),
+    ...included.flatMap((other) => readRequirements(posix.join(folderOf(path), other), read, seen)),
+  ];
+}
