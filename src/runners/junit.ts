@@ -100,13 +100,30 @@ function accountOf({ attributes: { message = "" }, children }: Element): string 
 
 const BADNESS = { skipped: 0, passed: 1, failed: 2, load_error: 3 };
 
-/** One case for each test. A shard that skipped a test says less than the one that ran it, and a failure says most. */
-export function worstOfDuplicates(cases: readonly JUnitCase[]): JUnitCase[] {
-  const worst = new Map<string, JUnitCase>();
-  for (const each of cases) {
-    const key = [each.file, each.classname || each.suites.join("\0"), each.name].join("\0");
-    const held = worst.get(key);
-    if (!held || BADNESS[each.outcome] + +each.flaky / 2 > BADNESS[held.outcome]) worst.set(key, each);
+const keyOf = ({ file, classname, suites, name }: JUnitCase): string =>
+  [file, classname || suites.join("\0"), name].join("\0");
+
+/** A shard that skipped a test says less than the one that ran it, and a failure says most. */
+const badnessOf = ({ outcome, flaky }: JUnitCase): number => BADNESS[outcome] + (flaky ? 0.5 : 0);
+
+const worstOf = (cases: readonly JUnitCase[]): JUnitCase =>
+  cases.reduce((worst, each) => (badnessOf(each) > badnessOf(worst) ? each : worst));
+
+/** One case for each name. */
+export const worstOfDuplicates = (cases: readonly JUnitCase[]): JUnitCase[] =>
+  [...Map.groupBy(cases, keyOf).values()].map(worstOf);
+
+/**
+ * The cases of several reports as one run, where the worst duplicate wins. Within one report, a repeated name with a
+ * failure is one test that was retried or failed twice over, and one without is several tests that share a title.
+ */
+export function mergeReports(reports: readonly JUnitCase[][]): JUnitCase[] {
+  const merged = new Map<string, JUnitCase[]>();
+  for (const [key, namesakes] of reports.flatMap((cases) => [...Map.groupBy(cases, keyOf)])) {
+    const worst = worstOf(namesakes);
+    const held = merged.get(key);
+    if (held && badnessOf(worstOf(held)) >= badnessOf(worst)) continue;
+    merged.set(key, BADNESS[worst.outcome] >= BADNESS.failed ? [worst] : namesakes);
   }
-  return [...worst.values()];
+  return [...merged.values()].flat();
 }

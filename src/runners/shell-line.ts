@@ -13,7 +13,9 @@ export type Sink = "shown" | "piped" | "elsewhere";
 export interface ShellStep extends Flow {
   /** `argv[0]` is a bare name: `python -m pytest` and `.venv/bin/pytest` both give "pytest". Empty for `> file`. */
   argv: string[];
-  /** The program as it was written. */
+  /** Its words before launchers such as `uv run` were taken off. */
+  written: string[];
+  /** `argv[0]` with its folder, if it was given one. */
   program: string;
   /** False when a word depends on something that only running the line would tell. That part reads as `UNKNOWN`. */
   exact: boolean;
@@ -172,5 +174,5 @@ function readProgram(reading: Reading, words: string[], shell: Shell, setting: S
   const [program = "", ...args] = launch.words;
   const argv = program ? [posix.basename(program), ...args] : [];
   const exact = !words.some((word) => word.includes(UNKNOWN));
-  reading.steps.push({ ...place, argv, program, exact, env: launch.env, folder: launch.folder });
+  reading.steps.push({ ...place, argv, written: words, program, exact, env: launch.env, folder: launch.folder });
 }
