@@ -8,6 +8,8 @@ import { usageError } from "../core/errors";
 import { writeAtomic } from "../core/files";
 import { childEnv, type RunOptions, type RunResult, run, runToolSync, shellArgv } from "../core/process";
 import { shellQuote } from "../core/text";
+import { parseShell } from "../languages/shell/parse";
+import { expandWords, UNKNOWN } from "../runners/shell-line-state";
 import { ANSWER_SCHEMA } from "./answer";
 
 /** Starts the judge once. */
@@ -50,18 +52,33 @@ async function runPreset(program: string, preset: JudgePreset, options: Paramete
 function rawCommand(command: string, cwd: string): Launch {
   // The path of a program needs no quoting, whatever is in it.
   const file = which(resolve(cwd, command));
-  const word = file ? undefined : PROGRAM_WORD.exec(command)?.[1];
-  if (word !== undefined && !shellFinds(word, cwd)) {
-    throw notFound(word, "Check the path, and that the file is executable.");
+  const program = file ? null : programOf(command, cwd);
+  if (program !== null && !shellFinds(program, cwd)) {
+    throw notFound(program, "Check the path, and that the file is executable.");
   }
   return (options) => run(shellArgv(file ? shellQuote(file) : command), { ...options, cwd });
 }
 
-/** A line's first word after any assignments, when expanding it runs nothing. Other lines are left to fail on use. */
-const PROGRAM_WORD = /^(?:(?!PATH=)\w+=[^\s'"`(\\]*\s+)*((?:[^\s'"`()<>|&;=\\]|'[^']*'|"[^"`(\\]*")+)(?:\s|$)/;
+/** The program that a shell line starts with. Null when only running the line would tell. */
+function programOf(line: string, folder: string): string | null {
+  const body = parseShell(line).statements[0]?.body;
+  if (body?.kind !== "command" || body.assignments.some(({ name }) => name === "PATH")) return null;
+  const shell = {
+    folder,
+    inherited: process.env,
+    env: {},
+    functions: new Map(),
+    errexit: false,
+    pipefail: false,
+    left: false,
+  };
+  const ignore = (): null => null;
+  const [program] = expandWords(body.words, shell, ignore, ignore);
+  return program === undefined || program.includes(UNKNOWN) ? null : program;
+}
 
-/** The shell itself expands quotes, variables and "~", and knows its own built-ins. */
-function shellFinds(word: string, cwd: string): boolean {
-  const probe = `found=$(command -v -- ${word}) && case $found in */*) test -f "$found" && test -x "$found";; esac`;
-  return runToolSync(shellArgv(probe), { cwd, env: childEnv() }).exitCode === 0;
+/** Only the shell knows its own built-ins. */
+function shellFinds(program: string, cwd: string): boolean {
+  if (program.includes("/")) return which(resolve(cwd, program)) !== null;
+  return runToolSync(shellArgv(`command -v -- ${shellQuote(program)}`), { cwd, env: childEnv() }).exitCode === 0;
 }

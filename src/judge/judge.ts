@@ -4,6 +4,7 @@ import { clip, decodeText, formatBytes } from "../core/text";
 import type { Config } from "../policy/schema";
 import { type Reply, readReply, tidied } from "./answer";
 import { launcherFor } from "./command";
+import { tagForStrays } from "./strays";
 
 export type Purpose = "criteria" | "tests" | "review";
 
@@ -39,13 +40,14 @@ export function openJudge(flag: string | undefined, config: Config, root: string
   const launch = launcherFor(agent, flag === undefined ? root : process.cwd());
   const seconds = config.claim_check.timeout;
   const limits = { timeoutMs: seconds * 1000, keepBytes: MAX_REPLY_BYTES, floodBytes: FLOOD_BYTES };
+  const env = { ...ENV, ...tagForStrays() };
   const pool = pLimit(POOL_SIZE);
   const calls = { total: 0, criteria: 0, tests: 0, review: 0 };
   const ask: Judge["ask"] = (request, purpose) =>
     pool(async () => {
       calls.total++;
       calls[purpose]++;
-      return replyOf(await launch({ stdin: request, env: ENV, ...limits }), seconds);
+      return replyOf(await launch({ stdin: request, env, ...limits }), seconds);
     });
   return { agent, ...config.judge, calls, ask };
 }
