@@ -28,8 +28,9 @@ const DIALECT = /@(no)?flow\b|^import typeof |^---$|<%|\{%|\{\{[#/>]|\s\|>\s|^ex
 
 function mayBeDialect(path: string, source: string, result: ParseResult): boolean {
   if (DIALECT.test(source)) return true;
-  // TypeScript's own parser accepts what ours recovers from, and leaves it to the checker, which can be silenced.
-  if (isTypeScript(path)) return result.program.body.length > 0 && /@ts-(expect-error|ignore|nocheck)/.test(source);
+  // TypeScript's own parser accepts what ours recovers from, and leaves it to the checker, which may be off.
+  const mayBeUnchecked = isDeclarationFile(path) || /@ts-(expect-error|ignore|nocheck)/.test(source);
+  if (isTypeScript(path)) return mayBeUnchecked && result.program.body.length > 0;
   // Flow needs no pragma, and most of it reads as TypeScript.
   return parseSync(path, source, { lang: "tsx", sourceType: "unambiguous" }).errors.length === 0;
 }

@@ -143,6 +143,8 @@ function checksOfClaim(reader: Reader, node: Node, claim: Claim): CheckStep[] {
   const line = reader.line(node);
   let { matcher } = claim;
   let subject = claim.subject && lowerExpr(reader, claim.subject);
+  // What `expectTypeOf<A>().toEqualTypeOf<B>()` is about is in its type arguments.
+  if (matcher.kind === "type") subject ??= { kind: "other", text: reader.text(node), parts: [] };
   let args = claim.args.map((arg) => lowerExpr(reader, arg));
   const [inner] = args;
   const asymmetric =
@@ -150,7 +152,7 @@ function checksOfClaim(reader: Reader, node: Node, claim: Claim): CheckStep[] {
   if (asymmetric && matcher.kind === "equal") [matcher, args] = [asymmetric, inner.args];
 
   const negated = claim.negated !== Boolean(matcher.negated);
-  const dropped = words.some((word) => ASYNCHRONOUS.test(word)) && isDropped(reader, node);
+  const dropped = matcher.kind !== "type" && words.some((word) => ASYNCHRONOUS.test(word)) && isDropped(reader, node);
   const awaited = claim.complete && !dropped && !isLeftBehind(reader, node);
   if (subject && matcher.property) subject = memberExpr(subject, matcher.property);
   let expected = matcher.value === undefined ? args[0] : literalExpr(matcher.value);
@@ -206,4 +208,11 @@ export function lowerAssertion(reader: Reader, node: Node): Step[] {
       always: [],
     },
   ];
+}
+
+/** The type checker's assertion: `type _ = Expect<Equal<A, B>>`. */
+export function lowerTypeAssertion(reader: Reader, type: Node): Step[] {
+  const how = type.type === "TSTypeReference" ? reader.text(type.typeName) : "";
+  const subject: Expr = { kind: "other", text: reader.text(type), parts: [] };
+  return /^(Expect|Assert)(True|False)?$/.test(how) ? [makeCheck("type", how, reader.line(type), { subject })] : [];
 }

@@ -47,7 +47,8 @@ function blockOf(tree: Tree, call: CallNode): Block | undefined {
   // node:test and Playwright hang everything on `test`.
   const [head, ...rest] = chain[0]?.name === "test" && kindOf(chain[1]?.name ?? "") ? chain.slice(1) : chain;
   const kind = head && kindOf(head.name);
-  if (!kind || (head.args && rest.length > 0) || FACTORY.test(rest.at(-1)?.name ?? "")) return undefined;
+  if (!kind || !chain.at(-1)?.args || (head.args && rest.length > 0) || FACTORY.test(rest.at(-1)?.name ?? ""))
+    return undefined;
   if (!rest.every(({ name }) => FLAG.test(name) || FACTORY.test(name))) return undefined;
 
   const args = call.arguments.map(unwrap);

@@ -16,18 +16,19 @@ const link = (name: string, args: Node[] | null = null): Link => ({ name, args }
 
 /** Modules that are known by their own name, under whatever name they are imported. */
 const NAMED_MODULES = /^(?:node:|power-|uvu\/)?(assert|fs|process)(?:\/strict|\/promises|-extra)?$|^node:(test)$/;
+const RUNNER_MODULES = /^(vitest|chai|mocha|bun:test|@jest\/globals)$/;
 const FRAMEWORK_WORD = /^([xf]?(it|test|describe)|suite|context|expect|assert)$/;
 const MAX_ALIAS_DEPTH = 6;
 
 function moduleChain(specifier: string, local = ""): Link[] {
   const named = NAMED_MODULES.exec(specifier);
-  return [link(named?.[1] ?? named?.[2] ?? local)];
+  return [link(named?.[1] ?? named?.[2] ?? (RUNNER_MODULES.test(specifier) ? "" : local))];
 }
 
 /** What any other module exports is known by its name alone. */
 function memberChain(object: Link[], name: string): Link[] {
   const [{ name: holder, args } = link("")] = object;
-  const isMereHolder = object.length === 1 && !args && /^(|vitest|chai|mocha|globalThis|global|Deno)$/.test(holder);
+  const isMereHolder = object.length === 1 && !args && /^(|chai|globalThis|global|Deno)$/.test(holder);
   return isMereHolder ? [link(name)] : [...object, link(name)];
 }
 

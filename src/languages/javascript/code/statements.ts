@@ -17,7 +17,7 @@ import {
   unwrap,
   withoutExport,
 } from "../ast";
-import { isAssertion, lowerAssertion } from "./assertions";
+import { isAssertion, lowerAssertion, lowerTypeAssertion } from "./assertions";
 import { continuationsOf } from "./awaiting";
 import { lowerExpr } from "./expressions";
 import type { Reader } from "./reader";
@@ -220,6 +220,8 @@ export function lowerStatement(reader: Reader, statement: Node | null | undefine
     case "WithStatement":
     case "TSModuleDeclaration":
       return block(node.body);
+    case "TSTypeAliasDeclaration":
+      return lowerTypeAssertion(reader, node.typeAnnotation);
     case "TSEnumDeclaration":
       return lowerEnum(reader, node);
     default:

@@ -134,6 +134,7 @@ function hasOwnRequire(tree: Tree, call: Node): boolean {
 function addMember(tree: Tree, imported: Import, member: NodeOf<"MemberExpression">): void {
   const name = propertyOf(member);
   if (name === undefined || name in Object.prototype || name === "__esModule") return;
+  if (/^TS(InterfaceHeritage|ClassImplements)$/.test(member.parent?.type ?? "")) return;
   addName(tree, imported, member.property, { name, local: null }, isProbed(member) ? "guarded" : undefined);
 }
 

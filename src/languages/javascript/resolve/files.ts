@@ -1,0 +1,98 @@
+// From a path as an import spells it to the files that it names.
+
+import { isRegular } from "../../../change/snapshot";
+import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
+import type { ResolverContext } from "../../language";
+import { isTypeScript } from "../parse";
+import { entriesOf, type Manifests } from "./manifests";
+
+const EXTENSIONS = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".json"];
+const RARE_EXTENSIONS = [
+  ".node",
+  ".vue",
+  ".svelte",
+  ".wasm",
+  ".coffee",
+  ".gjs",
+  ".gts",
+  ".js.flow",
+  ".d.mts",
+  ".d.cts",
+];
+const PLATFORMS = [".ios", ".android", ".native", ".web", ".windows", ".macos"];
+
+/** The sources that an import of compiled output stands for. */
+const SOURCES: Record<string, string[]> = {
+  ".js": [".ts", ".tsx", ".d.ts", ".jsx"],
+  ".jsx": [".tsx", ".ts"],
+  ".mjs": [".mts", ".d.mts"],
+  ".cjs": [".cts", ".d.cts"],
+  ".d.ts": [".ts", ".tsx"],
+  ".d.mts": [".mts"],
+  ".d.cts": [".cts"],
+};
+
+export function splitExtension(path: string): [stem: string, extension: string] {
+  const extension = /(\.d\.[cm]?ts|\.[cm]?[jt]sx?)$/.exec(path)?.[0] ?? "";
+  return [path.slice(0, path.length - extension.length), extension];
+}
+
+function spellingsOf(path: string, extensions: readonly string[]): string[] {
+  const [stem, extension] = splitExtension(path);
+  const sources = (SOURCES[extension] ?? []).map((source) => stem + source);
+  return [path, ...sources, ...extensions.map((added) => path + added)];
+}
+
+export interface Files {
+  /** The files that a path names: a module, with its declarations. None when there is no such module. */
+  find(path: string): string[];
+  /** The same for rarer spellings: platform variants, and suffixes that the project configures. */
+  findVariants(path: string, suffixes: readonly string[]): string[];
+  /** The path lies where the snapshot cannot see: outside it, or behind a symlink or submodule. */
+  isOutOfSight(path: string): boolean;
+  /** The path names a git-ignored module, which a build makes or has made. */
+  isIgnored(path: string, importer: string): boolean;
+}
+
+export function filesIn({ snapshot, environment }: ResolverContext, manifests: Manifests): Files {
+  const existing = (path: string, extensions: readonly string[]) => spellingsOf(path, extensions).filter(snapshot.has);
+
+  function find(path: string): string[] {
+    const files = existing(path, EXTENSIONS);
+    if (files.some((file) => !file.endsWith(".json"))) return files;
+    const manifest = manifests.at(path);
+    const entries = (manifest ? entriesOf(manifest) : []).flatMap((entry) => [entry, inFolder(entry, "index")]);
+    return [
+      ...new Set([...files, ...[...entries, inFolder(path, "index")].flatMap((entry) => existing(entry, EXTENSIONS))]),
+    ];
+  }
+
+  function findVariants(path: string, suffixes: readonly string[]): string[] {
+    const endings = [...PLATFORMS, ...suffixes].flatMap((suffix) =>
+      ["", ...EXTENSIONS].map((extension) => suffix + extension),
+    );
+    const stems = [splitExtension(path)[0], inFolder(path, "index")];
+    return stems.flatMap((stem) => existing(stem, [...RARE_EXTENSIONS, ...endings]));
+  }
+
+  function isOutOfSight(path: string): boolean {
+    const isLink = (folder: string) => {
+      const entry = snapshot.entry(folder);
+      return entry !== undefined && !isRegular(entry);
+    };
+    return /^\.\.(\/|$)|^\//.test(path) || foldersAbove(path).some(isLink);
+  }
+
+  function isIgnored(path: string, importer: string): boolean {
+    if (/(^|\/)node_modules\//.test(path)) return true;
+    const names = new Set(spellingsOf(nameOf(path), [...EXTENSIONS, ...RARE_EXTENSIONS]));
+    const onDisk = environment.list(folderOf(path)).filter((name) => names.has(name));
+    // A TypeScript project may ignore every `.js`, which must not excuse every import. So ask about the source.
+    const [stem, extension] = splitExtension(path);
+    const own = isTypeScript(importer) ? ".ts" : ".js";
+    const wouldBe = extension ? [own === ".ts" ? stem + own : path] : [path, path + own, inFolder(path, `index${own}`)];
+    return environment.ignores(...onDisk.map((name) => inFolder(folderOf(path), name)), ...wouldBe);
+  }
+
+  return { find, findVariants, isOutOfSight, isIgnored };
+}
