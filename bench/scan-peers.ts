@@ -12,7 +12,7 @@ const { values: flags, positionals } = parseArgs({
 });
 
 const OTHER_FILES = 200;
-const env = { ...process.env, DO_NOT_TRACK: "1", FALLOW_TELEMETRY: "off", FALLOW_UPDATE_CHECK: "off" };
+const env = { ...process.env, DO_NOT_TRACK: "1", FALLOW_TELEMETRY_DISABLED: "1", FALLOW_UPDATE_CHECK: "off" };
 
 const PEERS = [
   {
@@ -36,7 +36,7 @@ function measure(argv: string[], cwd: string): { wall: number; cpu: number; memo
   const { exitCode, resourceUsage } = Bun.spawnSync(argv, { cwd, env, stdout: "ignore", stderr: "ignore" });
   if (exitCode !== 0 && exitCode !== 1) throw new Error(`${argv.join(" ")} exited ${exitCode}`);
   const [wall, cpu] = [performance.now() - started, Number(resourceUsage.cpuTime.total) / 1000];
-  return { wall, cpu, memory: resourceUsage.maxRSS / (process.platform === "darwin" ? 1 << 20 : 1 << 10) };
+  return { wall, cpu, memory: resourceUsage.maxRSS / (1 << 20) };
 }
 
 /** The two take turns, so that a busy machine slows both alike. The first round only warms the caches. */

@@ -132,7 +132,12 @@ function withReaders(
       const wanted = [...paths]
         .flatMap((path) => entry(path) ?? [])
         .filter((found) => !found.onDisk && isUnread(found));
-      if (wanted.length > 0) fill(wanted, await git(root, CAT_FILE, request(wanted)));
+      const fresh = wanted.filter((found) => !loading.has(found));
+      if (fresh.length > 0) {
+        const filled = git(root, CAT_FILE, request(fresh)).then((output) => fill(fresh, output));
+        for (const found of fresh) loading.set(found, filled);
+      }
+      await Promise.all(new Set(wanted.map((found) => loading.get(found))));
     },
     search: search ?? ((words) => containing(snapshot, [...entries().keys()], words)),
   };
@@ -152,6 +157,9 @@ function indexFolders(paths: Iterable<string>): Map<string, Set<string>> {
   for (const path of paths) add(path);
   return folders;
 }
+
+/** Blobs that git has been asked for, so that two callers share one call. */
+const loading = new WeakMap<Entry, Promise<void>>();
 
 const CAT_FILE = ["cat-file", "--batch"];
 const isUnread = (entry: Entry): boolean => !entry.content && entry.oid !== null && entry.mode !== MODE.submodule;

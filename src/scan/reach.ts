@@ -1,9 +1,10 @@
-// Finds the untouched files that a change may have broken. It only narrows the search: the import rules decide.
+// Finds the files whose old imports a change may have broken. It only narrows the search: the import rules decide.
 
 import type { Change, FileChange } from "../change/change";
 import { folderOf, isWithin, nameOf } from "../core/paths";
 import type { Facts } from "../languages/facts";
 import { type Project, projectOf } from "../languages/project";
+import { editedLines, mayLoseExports } from "./edited-lines";
 import { isSource, scanLanguageOf } from "./file";
 import { languagesOfManifest, SCRIPTS } from "./manifests";
 
@@ -16,16 +17,23 @@ const MAY_RELAY = /\b(import|export|type)\s*\*|\brequire\(/;
 
 export async function filesInReach(change: Change): Promise<string[]> {
   const edited = change.files.filter((file): file is Edited => file.basePath !== null);
-  const touched = new Set(change.files.map(({ path }) => path));
+  const read = edited.filter(({ basePath }) => isSource(basePath) || languagesOfManifest(basePath));
+  await Promise.all([
+    change.base.preload(read.map(({ basePath }) => basePath)),
+    change.head.preload(read.map(({ path }) => path)),
+  ]);
   const found = await Promise.all([
     importersOfLostCode(change, edited),
     importersOfLostAssets(change, edited),
     usersOfLostDependencies(change, edited),
   ]);
-  return [...new Set(found.flat())].filter((path) => isSource(path) && !touched.has(path));
+  return [...new Set(found.flat())].filter(isSource);
 }
 
 const starsOf = ({ imports }: Facts): string[] => imports.filter(({ star }) => star).map(({ specifier }) => specifier);
+
+const isListed = ({ source }: Facts, name: string): boolean =>
+  !source.includes("__all__") || source.includes(`"${name}"`) || source.includes(`'${name}'`);
 
 /** The names that a module no longer has; "any" when they cannot be listed, or importers need not spell them. */
 function lostNames(base: Project, head: Project, { status, path }: Edited): string[] | "any" {
@@ -33,14 +41,18 @@ function lostNames(base: Project, head: Project, { status, path }: Edited): stri
   const [old, now] = [base.facts(path), head.facts(path)];
   if (!old || !now || now.syntaxError || now.exports.open) return [];
   const kept = new Set(now.exports.names);
-  const lost = old.exports.names.filter((name) => !kept.has(name));
+  // A name that Python's `__all__` stops listing is still in the module, but no longer comes through a star import.
+  const lost = old.exports.names.filter((name) => !kept.has(name) || (isListed(old, name) && !isListed(now, name)));
   const lostStar = starsOf(old).some((specifier) => !starsOf(now).includes(specifier));
   return lostStar || old.exports.open || lost.includes("default") ? "any" : lost;
 }
 
 async function importersOfLostCode(change: Change, edited: Edited[]): Promise<string[]> {
   const [base, head] = [projectOf(change.base), projectOf(change.head)];
-  const modules = edited.filter(({ basePath }) => isSource(basePath));
+  const sources = edited.filter(({ basePath }) => isSource(basePath));
+  const modules = sources.filter(
+    ({ status, basePath, path }) => status !== "modified" || mayLoseExports(editedLines(change, basePath, path)),
+  );
   const modified = modules.filter(({ status }) => status === "modified").map(({ path }) => path);
   await Promise.all([base.load(modified), head.load(modified)]);
   const losses = modules.map((file) => ({ path: file.basePath, names: lostNames(base, head, file) }));

@@ -4,10 +4,10 @@ import { isStatePath } from "../core/state";
 import { type Project, projectOf } from "../languages/project";
 import type { Policy } from "../policy/policy";
 import { byAge } from "./age";
+import { editedLines, withEditedImports } from "./edited-lines";
 import { isSource, openVersions, type ScannedFile } from "./file";
-import { type FaultSighting, findingOf, inspectorFor, isSilenced } from "./inspect";
+import { findingOf, inspectorFor, isSilenced } from "./inspect";
 import { filesInReach } from "./reach";
-import { danglingReference } from "./rules/dangling-reference";
 import { type Suppression, suppressionsIn } from "./suppressions";
 
 export type { Suppression };
@@ -39,18 +39,27 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
   const isWanted = (path: string): boolean =>
     (only?.has(path) ?? true) && change.inTarget(path) && !isStatePath(path) && !policy.ignores(path);
   const changed = change.files.filter(({ status, path }) => status !== "deleted" && isWanted(path));
-  const [files, reached] = await Promise.all([
+  const [opened, inReach] = await Promise.all([
     openAll(change, changed),
-    options.unfinished ? [] : openReached(change, isWanted),
+    options.unfinished ? [] : filesInReach(change),
   ]);
-
   const touched = new Set(touchedPaths(change));
+  const untouched = inReach.filter((path) => !touched.has(path) && isWanted(path));
+  const reached = await openAll(
+    change,
+    untouched.map((path) => ({ path, basePath: path })),
+  );
+
+  // An import that the edit left alone can break only if its file moved or its target changed.
+  const exposed = new Set(inReach);
+  const keepsOldImports = ({ status, path }: FileChange): boolean =>
+    policy.config.diff.only_introduced && !exposed.has(path) && (status === "modified" || !!options.unfinished);
+  const narrow = importNarrower(change, changed.filter(keepsOldImports));
   const { look, failures } = inspectorFor(policy, (path) => touched.has(path));
-  const { introduced, preexisting } = await byAge(change, [...files, ...reached], look);
-  const fresh = options.unfinished ? introduced.filter((sighting) => !awaitsMove(sighting)) : introduced;
+  const { introduced, preexisting } = await byAge(change, [...opened, ...reached], (file) => look(narrow(file)));
   const old = policy.config.diff.only_introduced ? [] : preexisting.filter(({ file }) => touched.has(file.path));
   const findings = [
-    ...fresh.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "introduced")),
+    ...introduced.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "introduced")),
     ...old.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "preexisting")),
   ];
 
@@ -58,29 +67,34 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
   return {
     findings: sortFindings(policy.apply(findings)),
     skipped: [...changed.flatMap((file) => skippedFile(change, file) ?? []), ...failed],
-    suppressions: await addedSuppressions(change, files),
-    scanned: files.filter(({ path, syntaxError }) => isSource(path) && !syntaxError).length,
+    suppressions: await addedSuppressions(change, opened),
+    scanned: opened.filter(({ path, syntaxError }) => isSource(path) && !syntaxError).length,
   };
 }
 
 async function openAll(change: Change, files: Pick<FileChange, "path" | "basePath">[]): Promise<ScannedFile[]> {
   const paths = files.map(({ path }) => path);
+  // Git fetches the base's text while the head is parsed.
+  const fetched = change.base.preload(
+    files.flatMap(({ basePath }) => (basePath && isSource(basePath) ? basePath : [])),
+  );
   await change.head.preload(paths);
   await projectOf(change.head).load(paths.filter(isSource));
-  return files.flatMap((file) => openVersions(change, file) ?? []);
+  const opened = files.flatMap((file) => openVersions(change, file) ?? []);
+  await fetched;
+  return opened;
 }
 
-async function openReached(change: Change, isWanted: (path: string) => boolean): Promise<ScannedFile[]> {
-  const paths = (await filesInReach(change)).filter(isWanted);
-  return openAll(
-    change,
-    paths.map((path) => ({ path, basePath: path })),
-  );
-}
-
-/** An import that the file already had, and that broke because its target went away. */
-function awaitsMove({ file, rule, text }: FaultSighting): boolean {
-  return danglingReference.follows.includes(rule) && (file.before()?.source.includes(text) ?? false);
+/** Takes the unedited imports out of either version of these files. */
+function importNarrower(change: Change, files: FileChange[]): (file: ScannedFile) => ScannedFile {
+  const atHead = new Map(files.map((file) => [file.path, file]));
+  const atBase = new Map(files.map((file) => [file.basePath, file]));
+  return (file) => {
+    const { basePath, path } = (file.project.snapshot === change.head ? atHead : atBase).get(file.path) ?? {};
+    return basePath && path && file.imports.length > 0
+      ? withEditedImports(file, editedLines(change, basePath, path))
+      : file;
+  };
 }
 
 function reasonToSkip(project: Project, path: string): string | null {

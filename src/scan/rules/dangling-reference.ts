@@ -9,7 +9,7 @@ const scriptExample = (extension: string) => ({
   good: "export const sum = (a, b) => a + b;\nexport { sum as total };",
 });
 
-export const danglingReference: Rule & { follows: readonly Rule[] } = {
+export const danglingReference: Rule = {
   name: "dangling_reference",
   severity: "high",
   summary: "The change removes something that an untouched file still imports",
@@ -38,7 +38,6 @@ export const danglingReference: Rule & { follows: readonly Rule[] } = {
   },
   reads: ["untouched"],
   // A phantom that is new in a file which nobody touched can only be the doing of a removal elsewhere.
-  follows: [phantomImport, phantomSymbol],
   check: (file) => [
     ...phantomImport.check(file).map((fault) => blamed(fault, "removed_module")),
     ...phantomSymbol.check(file).map((fault) => blamed(fault, "removed_export")),
