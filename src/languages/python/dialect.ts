@@ -8,11 +8,14 @@ import { testsOf } from "./code/tests";
 import { atom } from "./code/tokens";
 import { gather, KINDS } from "./facts/gather";
 import { MARK_CONDITIONS } from "./facts/marks";
+import { memberCondition } from "./facts/members";
 
 export const dialect: Dialect = {
   id: "python",
   kinds: KINDS,
-  conditions: MARK_CONDITIONS,
+  conditions: (source) => ({ ...MARK_CONDITIONS, attribute: memberCondition(source) }),
+  // A missing bracket or colon is a fault of layout, so the only token left for the parser to invent is a name.
+  faults: [{ kind: "ERROR" }, { kind: "identifier", regex: "^$" }],
   gather,
   // `gather` decides, once it has checked the file's layout.
   isCertain: () => false,

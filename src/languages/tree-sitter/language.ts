@@ -16,7 +16,9 @@ export interface Dialect {
   /** The kinds of node that `gather` wants, and the kinds of comment. The tree is searched once. */
   kinds: readonly string[];
   /** Further conditions on some of `kinds`. Checking them natively is much quicker than fetching every such node. */
-  conditions?: Record<string, Rule>;
+  conditions?(source: string): Record<string, Rule>;
+  /** What can mark a parse failure. The default fits any grammar, but naming kinds makes the search much quicker. */
+  faults?: Rule[];
   /** Fills in `facts`, which has its comments and syntax error already. `nodes` are in source order. */
   gather(facts: Facts, nodes: Node[], root: Node): void;
   /** Whether a parse failure is surely the file's fault. By default, only when its brackets do not pair up. */
@@ -61,8 +63,9 @@ function factsOf(dialect: Dialect, path: string, source: string, root: Node): Fa
   const wanted = new Set(dialect.kinds);
   const nodes: Node[] = [];
   let fault: Node | undefined;
-  const rules = dialect.kinds.map((kind) => ({ kind, ...dialect.conditions?.[kind] }));
-  for (const node of root.findAll({ rule: { any: [...rules, ...FAULT_RULES] } })) {
+  const conditions = dialect.conditions?.(source);
+  const rules = dialect.kinds.map((kind) => ({ kind, ...conditions?.[kind] }));
+  for (const node of root.findAll({ rule: { any: [...rules, ...(dialect.faults ?? FAULT_RULES)] } })) {
     const kind = kindOf(node);
     if (!wanted.has(kind)) fault ??= isFault(node, kind) ? node : undefined;
     else if (kind.endsWith("comment")) facts.comments.push(commentOf(node));

@@ -3,6 +3,7 @@
 import type { Declaration, Facts, FunctionFact, Span } from "../../facts";
 import { addFunction } from "../../functions";
 import { childrenOf, field, fieldText, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
+import { admitsUnfinished } from "../../unfinished";
 import {
   type Binding,
   basesOf,
@@ -69,9 +70,16 @@ function describeLambda(node: Node, body: Node | null): Description {
 }
 
 function describeDef(node: Node, body: Node | null): Description {
-  const statements = childrenOf(body);
-  const documented = isDocstring(statements[0]);
-  return { name: fieldText(node, "name"), documented, shape: shapeOf(statements.slice(+documented)) };
+  const first = body?.child(0);
+  const documented = isDocstring(first);
+  // Most bodies show at once that they are code, which saves fetching their statements.
+  const opening = (documented ? body?.child(1) : first)?.text() ?? "";
+  const isCode = !/^(pass|raise|return|[.#;"']|\w+ = [f("']|$)/.test(opening);
+  return {
+    name: fieldText(node, "name"),
+    documented,
+    shape: isCode ? "code" : shapeOf(childrenOf(body).slice(+documented)),
+  };
 }
 
 export function doesNothing(statement: Node): boolean {
@@ -89,7 +97,7 @@ function shapeOf(body: Node[]): FunctionFact["shape"] {
   if (kind === "raise_statement") {
     // The message is often given a name first.
     const onlyRaises = statements.every((statement) => /string$/.test(kindOf(field(statement.child(0), "right"))));
-    return onlyRaises && /not[ _]?(yet )?implemented|unimplemented|\btodo\b/i.test(last.text())
+    return onlyRaises && (last.text().includes("NotImplemented") || admitsUnfinished(last.text()))
       ? "not_implemented"
       : "code";
   }

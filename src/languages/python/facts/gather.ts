@@ -13,16 +13,25 @@ const IMPORTS = ["import_statement", "import_from_statement", "future_import_sta
 /** These bind a name from somewhere that a walk over statements does not reach. */
 const STRAY_BINDINGS = ["global_statement", "named_expression"];
 
-export const KINDS = [...DEFINITIONS, ...IMPORTS, ...STRAY_BINDINGS, ...Object.keys(MARK_CONDITIONS), "comment"];
+export const KINDS = [
+  ...DEFINITIONS,
+  ...IMPORTS,
+  ...STRAY_BINDINGS,
+  ...Object.keys(MARK_CONDITIONS),
+  "attribute",
+  "comment",
+];
 
 export function gather(facts: Facts, nodes: Node[], root: Node): void {
   facts.syntaxError = syntaxErrorOf(facts);
   const readDefinition = definitionReader(facts);
   const imported: ImportBinding[] = [];
   const strays: string[] = [];
+  const members: Node[] = [];
   for (const node of nodes) {
     const kind = kindOf(node);
     if (DEFINITIONS.includes(kind)) readDefinition(node, kind);
+    else if (kind === "attribute") members.push(node);
     else if (IMPORTS.includes(kind)) imported.push(...readImport(facts, node, kind));
     else if (STRAY_BINDINGS.includes(kind)) {
       const names = node.namedChildren().slice(0, kind === "global_statement" ? undefined : 1);
@@ -33,5 +42,5 @@ export function gather(facts: Facts, nodes: Node[], root: Node): void {
   facts.declarations = declarationsOf(globals);
   const assigned = [...globals.map(({ name }) => name), ...strays];
   facts.exports = exportsOf(facts, assigned, imported);
-  addMembers(facts, root, imported, new Set(assigned));
+  addMembers(facts, members, imported, new Set(assigned));
 }

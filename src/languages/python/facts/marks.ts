@@ -16,7 +16,9 @@ const HAS_MUTABLE_VALUE: Rule = { has: { field: "value", any: [...MUTABLE_KINDS,
 const IS_FOLLOWED: Rule = { precedes: { not: { kind: "comment" }, stopBy: "end" } };
 
 export const MARK_CONDITIONS: Record<string, Rule> = {
-  call: { has: { field: "function", regex: "^(print|breakpoint|([a-z]+\\.)?cast|.*db.*\\.set_trace)$" } },
+  call: {
+    regex: String.raw`^(print|breakpoint|([a-z]+\.)?cast|[a-z_.]*db\.set_trace|__import__\(.i?pdb.\)\.set_trace)\(`,
+  },
   default_parameter: HAS_MUTABLE_VALUE,
   typed_default_parameter: HAS_MUTABLE_VALUE,
   except_clause: {},
@@ -41,7 +43,7 @@ function kindOfCall(call: Node): Mark["kind"] | null {
   const args = childrenOf(field(call, "arguments"));
   if (callee === "print") return args.some((arg) => fieldText(arg, "name") === "file") ? null : "console";
   if (callee.endsWith("cast")) return /^["']?(\w+\.)?Any["']?$/.test(args[0]?.text() ?? "") ? "as_any" : null;
-  return "debugger";
+  return /(breakpoint|set_trace)$/.test(callee) ? "debugger" : null;
 }
 
 function swallows(clause: Node): boolean {

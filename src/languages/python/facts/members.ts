@@ -1,32 +1,47 @@
 // Names reached through an imported module, such as `json.loads`.
 
+import type { Rule } from "@ast-grep/napi";
+import { lazy } from "../../../core/memo";
 import type { Facts } from "../../facts";
 import { childrenOf, field, kindOf, type Node } from "../../tree-sitter/nodes";
 import { bindingsIn, parametersOf, targetsOf } from "../syntax";
 import { contextOf, isProbedFor } from "./guards";
 import { type ImportBinding, isScope } from "./imports";
 
-/** `from a import b` may take a module, unless `b` is spelled as a class or a constant is. */
-const mayBeModule = ({ name, member }: ImportBinding): boolean => member === null || /^_*[a-z]/.test(name);
+const IMPORTED_WORDS = /\bimport\s+(\([^)]*\)|(?:.*\\\n)*.*)/g;
+/** A name spelled as a class or a constant is no module. */
+const MAY_BE_MODULE = /\b_*[a-z]\w*/g;
+
+/** Narrows the search to dotted paths that start with a word from an import statement. */
+export function memberCondition(source: string): Rule {
+  const words = new Set(source.match(IMPORTED_WORDS)?.join(" ").match(MAY_BE_MODULE));
+  const dotted = new Set(source.match(/\b\w+(?=\.\w)/g));
+  return { regex: `^(${[...words.intersection(dotted)].join("|")})\\.[0-9A-Za-z_.]+$` };
+}
 
 /**
  * Adds each one's first use to its import. A longer path is added step by step ("path", then "path.join"), as only
  * the resolver knows which steps are modules. `assigned` is what the top level binds in other ways.
  */
-export function addMembers(facts: Facts, root: Node, imported: ImportBinding[], assigned: ReadonlySet<string>): void {
-  const names = imported.filter(mayBeModule).map(({ name }) => name);
-  const used = [...new Set(names)].filter((name) => /^\w+$/.test(name) && facts.source.includes(`${name}.`));
-  if (used.length === 0) return;
+export function addMembers(
+  facts: Facts,
+  nodes: Node[],
+  imported: ImportBinding[],
+  assigned: ReadonlySet<string>,
+): void {
+  const byName = Map.groupBy(imported, ({ name }) => name);
+  const setAttributes = lazy(() => new Set(facts.source.match(/(?<=\.)\w+(?=\s*=[^=])/g)));
   const seen = new Set<string>();
   let covered = 0;
-  for (const node of root.findAll({ rule: { kind: "attribute", regex: `^(${used.join("|")})\\.[0-9A-Za-z_.]+$` } })) {
+  for (const node of nodes) {
     const { start, end } = node.range();
     const path = facts.source.slice(start.index, end.index);
     if (start.index < covered) continue;
     covered = end.index;
-    if (seen.has(path)) continue;
+    const named = byName.get(path.slice(0, path.indexOf(".")));
+    if (!named || seen.has(path)) continue;
     const ancestors = node.ancestors();
-    const binding = importBehind(path, ancestors, imported, assigned);
+    const binding = importBehind(path, ancestors, named, assigned);
     if (!binding || isHiddenByStar(facts, binding)) continue;
     seen.add(path);
     const { alias, names: taken, context: ofImport } = binding.imported;
@@ -35,15 +50,12 @@ export function addMembers(facts: Facts, root: Node, imported: ImportBinding[], 
     let name = binding.member ?? "";
     for (const step of steps.filter(Boolean).slice(0, 3)) {
       name = name ? `${name}.${step}` : step;
-      const expected = isProbedFor(facts, step) || isAssigned(facts.source, step);
+      const expected = isProbedFor(facts, step) || setAttributes().has(step);
       if (taken.some((other) => other.name === name)) continue;
       taken.push({ name, local: null, line: start.line + 1, context: expected ? "guarded" : context });
     }
   }
 }
-
-const isAssigned = (source: string, attribute: string): boolean =>
-  source.includes(`.${attribute} = `) || source.includes(`.${attribute}=`);
 
 /** A later `from a import *` may rebind the name. */
 const isHiddenByStar = ({ imports }: Facts, { scope, imported }: ImportBinding): boolean =>
@@ -53,13 +65,13 @@ const isHiddenByStar = ({ imports }: Facts, { scope, imported }: ImportBinding):
 function importBehind(
   path: string,
   ancestors: Node[],
-  imported: ImportBinding[],
+  named: ImportBinding[],
   assigned: ReadonlySet<string>,
 ): ImportBinding | undefined {
   const name = path.split(".", 1)[0] as string;
-  const named = imported.filter((binding) => binding.name === name);
+
   for (const ancestor of ancestors) {
-    if (boundAt(ancestor).includes(name)) return undefined;
+    if (binds(ancestor, name)) return undefined;
     const local = isScope(ancestor) ? named.filter(({ scope }) => scope === ancestor.id()) : [];
     if (local.length > 0) return closest(path, local);
   }
@@ -82,10 +94,14 @@ function closest(path: string, bindings: ImportBinding[]): ImportBinding | undef
     .sort((a, b) => spelling(b).length - spelling(a).length)[0];
 }
 
-/** The names that a function, class or comprehension binds for the code inside it. */
-function boundAt(node: Node): string[] {
-  if (isScope(node)) return [...parametersOf(node), ...bindingsIn(field(node, "body")).map(({ name }) => name)];
-  if (!/_comprehension$|^generator_expression$/.test(kindOf(node))) return [];
+/** Whether a function, class or comprehension binds the name for the code inside it. */
+function binds(node: Node, name: string): boolean {
+  if (isScope(node)) {
+    // Walking a body is slow, and needless if the name is never there without a dot.
+    if (!new RegExp(`\\b${name}\\b(?!\\.)`).test(node.text())) return false;
+    return parametersOf(node).includes(name) || bindingsIn(field(node, "body")).some((found) => found.name === name);
+  }
+  if (!/_comprehension$|^generator_expression$/.test(kindOf(node))) return false;
   const clauses = childrenOf(node).filter((child) => kindOf(child) === "for_in_clause");
-  return clauses.flatMap((clause) => targetsOf(field(clause, "left"))).map((target) => target.text());
+  return clauses.flatMap((clause) => targetsOf(field(clause, "left"))).some((target) => target.text() === name);
 }

@@ -1,7 +1,7 @@
 // Which manifests speak for which files.
 
 import { lazy, memo } from "../../../core/memo";
-import { folderOf, foldersAbove, inFolder } from "../../../core/paths";
+import { folderOf, foldersAbove, inFolder, isWithin } from "../../../core/paths";
 import type { ResolverContext } from "../../language";
 import { normalName } from "./distributions";
 import { inlineManifest, isLockFile, isManifest, type Manifest, readManifest } from "./manifests";
@@ -22,8 +22,10 @@ export interface Declared {
 
 export interface Declarations {
   of(path: string): Declared;
-  /** What any manifest in the repository asks for, less the distributions that it builds. */
-  anywhere(): string[];
+  /** What any manifest in or below a folder asks for, less the distributions that are built there. */
+  within(folder: string): string[];
+  /** The folder of the nearest manifest above a file that builds a distribution, else the root. */
+  homeOf(path: string): string;
 }
 
 function oldestMinorIn(range = ""): number {
@@ -64,6 +66,9 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
     // A script that lists its own needs runs outside the project's locked environment.
     return merge([...inline, ...manifests], () => (inline.length > 0 ? [] : paths.filter(isLockFile).map(manifestAt)));
   }
+  const everyManifest = lazy(() =>
+    [...snapshot.entries().keys()].filter((path) => isManifest(path) && !isLockFile(path)),
+  );
   const ofFolder = memo((folder: string) => above(folder));
 
   return {
@@ -72,9 +77,14 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
       const inline = script && inlineManifest(script);
       return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
     }),
-    anywhere: lazy(() => {
-      const paths = [...snapshot.entries().keys()].filter((path) => isManifest(path) && !isLockFile(path));
-      return merge(paths.map(manifestAt), () => []).requirements.map(({ name }) => name);
+    within: memo((folder: string) => {
+      const manifests = everyManifest()
+        .filter((path) => isWithin(folder, path))
+        .map(manifestAt);
+      return merge(manifests, () => []).requirements.map(({ name }) => name);
     }),
+    homeOf: (path) =>
+      foldersAbove(path).find((folder) => pathsIn(folder).some((each) => !isLockFile(each) && manifestAt(each).name)) ??
+      "",
   };
 }

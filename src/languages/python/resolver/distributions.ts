@@ -1,6 +1,6 @@
 // What can be told of a distribution's import names without installing it.
 
-import { lazy } from "../../../core/memo";
+import { lazy, memo } from "../../../core/memo";
 
 interface Table {
   /** Read from real installs, so the table also holds all that these pull in. */
@@ -11,7 +11,7 @@ interface Table {
 const table = lazy((): Table => require("../tables/distributions.json"));
 
 /** A distribution's name as installers compare it. */
-export const normalName = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-");
+export const normalName = memo((name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-"));
 
 const squashed = (name: string): string => name.toLowerCase().replace(/[-_.]/g, "");
 
@@ -50,6 +50,7 @@ export function provides(distribution: string, parts: readonly string[]): boolea
   const stems = stemsOf(distribution);
   if (tabledNames(distribution).includes(top) || tabledNames(stems[0] as string).includes(top)) return true;
   if (isMeasured(distribution)) return false;
+  if (top.includes("_") && distribution.startsWith(`${normalName(top)}-`)) return true;
   return stems.some((stem) => isNamedAfter(stem, parts) || squashed(stem) === squashed(top));
 }
 

@@ -123,7 +123,7 @@ export function locator(context: ResolverContext, modules: Modules, declarations
     const holdsCode = ({ files, folders }: Module) =>
       files.length > 0 || (folders.length > 0 && roots.far(from, top).length > 0);
     if (starts.some(holdsCode)) {
-      const mayBeDependency = !starts.some(isRegularPackage) && packages.mayShare(from, top);
+      const mayBeDependency = !near.some(isRegularPackage) && packages.mayShare(from, top);
       return mayBeDependency ? external : follow(starts, below, parts.join(".")).resolution;
     }
     if (modules.mayAppear({ files: [], folders: [...new Set([folderOf(from), ...roots.near(from)])] }, top))

@@ -80,7 +80,8 @@ export function packagesIn({ snapshot, environment }: ResolverContext, declarati
     const among = (candidates: string[]) =>
       candidates.find((name) => spellings.some((parts) => isNamedAfter(name, parts))) ??
       candidates.find((name) => spellings.some((parts) => provides(name, parts)));
-    if (among(names)) return DECLARED;
+    // A workspace's root may use what its members declare.
+    if (among(names) || among(declarations.within(declarations.homeOf(from)))) return DECLARED;
     const pulledIn = (name: string): Resolution =>
       declared.hasManifest ? { status: "found", origin: "transitive", package: name } : IN_ENVIRONMENT;
     const installed = installedFor(folderOf(from));
@@ -92,7 +93,7 @@ export function packagesIn({ snapshot, environment }: ResolverContext, declarati
     if (owners && !isOwn && installed.dedicated) return owners[0] ? pulledIn(owners[0]) : IN_ENVIRONMENT;
     const locked = among(declared.locked() ?? []);
     if (locked) return pulledIn(locked);
-    if (among(declarations.anywhere())) return DECLARED;
+    if (among(declarations.within(""))) return DECLARED;
     if (among(installedByScripts())) return IN_ENVIRONMENT;
     return owners && !isOwn ? (owners[0] ? pulledIn(owners[0]) : IN_ENVIRONMENT) : null;
   }
