@@ -7,18 +7,22 @@ import { stringAtom } from "../tree-sitter/strings";
 import type { Atom } from "../tree-sitter/tokens";
 import { tokensOf } from "../tree-sitter/tokens";
 import { FACT_KINDS, gather } from "./facts";
+import { isCertain, respell } from "./grammar-gaps";
 import { knockOut } from "./knock-out";
 import { rulesFor } from "./lowering";
 import { removablesOf, without } from "./removables";
+import { goResolver } from "./resolver";
 import { outputsIn, testsOf } from "./tests";
 
 // A line feed stands for a semicolon, so both are layout.
 const atom: Atom = (node) => (kindOf(node) === ";" ? "" : stringAtom(node));
 
-export const go: Language = treeSitterLanguage({
+const reader: Language = treeSitterLanguage({
   id: "go",
   kinds: FACT_KINDS,
   gather,
+  respell,
+  isCertain,
   atom,
   rules: rulesFor,
   code(file) {
@@ -33,8 +37,10 @@ export const go: Language = treeSitterLanguage({
       // An example's expected output is written as a comment, but it is code.
       tokens: (span, except = []) => [...tokensOf(root, atom, span, except), ...outputsIn(facts, span, except)],
       removables: () => removablesOf(file, tests()),
-      without: (parts) => without(file, parts, (source) => go.facts(facts.path, source)),
+      without: (parts) => without(file, parts, (source) => reader.facts(facts.path, source)),
       knockOut: (targets) => knockOut(file, targets),
     };
   },
 });
+
+export const go: Language = { ...reader, resolver: (context) => goResolver(context, reader.facts) };

@@ -23,6 +23,8 @@ export interface Dialect {
   gather(facts: Facts, nodes: Node[], root: Node): void;
   /** Whether a parse failure is surely the file's fault. By default, only when its brackets do not pair up. */
   isCertain?(fault: Node, root: Node): boolean;
+  /** Respells what the grammar cannot read, leaving every offset as it was. */
+  respell?(source: string): string;
   atom: Atom;
   rules(facts: Facts, root: Node): Rules;
   /** `steps` and `tokens` are supplied unless given. */
@@ -40,6 +42,8 @@ export interface ParsedFile {
 /** The last few trees, since a closer look usually follows soon. Older ones are parsed again: they are large. */
 const recent = new Map<Facts, Node>();
 const KEPT_TREES = 16;
+
+const readable = (dialect: Dialect, source: string): string => dialect.respell?.(source) ?? source;
 
 function commentOf(node: Node): Comment {
   const written = node.text();
@@ -79,7 +83,7 @@ function factsOf(dialect: Dialect, path: string, source: string, root: Node): Fa
 }
 
 export function parsedFile(dialect: Dialect, facts: Facts): ParsedFile {
-  const root = recent.get(facts) ?? parseTree(dialect.id, facts.source);
+  const root = recent.get(facts) ?? parseTree(dialect.id, readable(dialect, facts.source));
   const bodyAt = memo((start: number) => {
     const isBody = (node: Node) => spanOf(node).start === start && node.parent()?.field("body")?.id() === node.id();
     return nodeAround(root, { start, end: start + 1 }, isBody);
@@ -102,7 +106,8 @@ function codeOf(dialect: Dialect, facts: Facts): Code {
 }
 
 export const treeSitterLanguage = (dialect: Dialect): Language => ({
-  facts: (path, source) => factsOf(dialect, path, source, parseTree(dialect.id, source)),
-  factsAsync: async (path, source) => factsOf(dialect, path, source, await parseTreeAsync(dialect.id, source)),
+  facts: (path, source) => factsOf(dialect, path, source, parseTree(dialect.id, readable(dialect, source))),
+  factsAsync: async (path, source) =>
+    factsOf(dialect, path, source, await parseTreeAsync(dialect.id, readable(dialect, source))),
   code: (facts) => codeOf(dialect, facts),
 });
