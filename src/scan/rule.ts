@@ -15,6 +15,8 @@ export interface Rule {
   examples: Partial<Record<ScanLanguage, Example>>;
   /** The files that it reads: by default, only those that the change touches. */
   reads?: readonly ("touched" | "untouched")[];
+  /** What it finds depends on more than the lines around the fault, so unedited lines can hold a new one. */
+  looksAfar?: boolean;
   check(file: ScannedFile): Fault[] | Promise<Fault[]>;
 }
 

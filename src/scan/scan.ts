@@ -4,8 +4,8 @@ import { isStatePath } from "../core/state";
 import { type Project, projectOf } from "../languages/project";
 import type { Policy } from "../policy/policy";
 import { byAge } from "./age";
-import { editedLines, withEditedImports } from "./edited-lines";
 import { isSource, openVersions, type ScannedFile } from "./file";
+import { focusOnEdits } from "./focus";
 import { findingOf, inspectorFor, isSilenced } from "./inspect";
 import { filesInReach } from "./reach";
 import { type Suppression, suppressionsIn } from "./suppressions";
@@ -50,13 +50,12 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
     untouched.map((path) => ({ path, basePath: path })),
   );
 
-  // An import that the edit left alone can break only if its file moved or its target changed.
-  const exposed = new Set(inReach);
-  const keepsOldImports = ({ status, path }: FileChange): boolean =>
-    policy.config.diff.only_introduced && !exposed.has(path) && (status === "modified" || !!options.unfinished);
-  const narrow = importNarrower(change, changed.filter(keepsOldImports));
+  const reach = new Set(inReach);
+  const isExposed = ({ status, path }: FileChange): boolean =>
+    !options.unfinished && (status === "renamed" || reach.has(path));
   const { look, failures } = inspectorFor(policy, (path) => touched.has(path));
-  const { introduced, preexisting } = await byAge(change, [...opened, ...reached], (file) => look(narrow(file)));
+  const focused = policy.config.diff.only_introduced ? focusOnEdits(change, isExposed, look) : look;
+  const { introduced, preexisting } = await byAge(change, [...opened, ...reached], focused);
   const old = policy.config.diff.only_introduced ? [] : preexisting.filter(({ file }) => touched.has(file.path));
   const findings = [
     ...introduced.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "introduced")),
@@ -83,18 +82,6 @@ async function openAll(change: Change, files: Pick<FileChange, "path" | "basePat
   const opened = files.flatMap((file) => openVersions(change, file) ?? []);
   await fetched;
   return opened;
-}
-
-/** Takes the unedited imports out of either version of these files. */
-function importNarrower(change: Change, files: FileChange[]): (file: ScannedFile) => ScannedFile {
-  const atHead = new Map(files.map((file) => [file.path, file]));
-  const atBase = new Map(files.map((file) => [file.basePath, file]));
-  return (file) => {
-    const { basePath, path } = (file.project.snapshot === change.head ? atHead : atBase).get(file.path) ?? {};
-    return basePath && path && file.imports.length > 0
-      ? withEditedImports(file, editedLines(change, basePath, path))
-      : file;
-  };
 }
 
 function reasonToSkip(project: Project, path: string): string | null {

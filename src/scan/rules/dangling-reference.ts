@@ -37,6 +37,7 @@ export const danglingReference: Rule = {
     },
   },
   reads: ["untouched"],
+  looksAfar: true,
   // A phantom that is new in a file which nobody touched can only be the doing of a removal elsewhere.
   check: (file) => [
     ...phantomImport.check(file).map((fault) => blamed(fault, "removed_module")),

@@ -58,6 +58,7 @@ export const elided: Rule = {
       good: "package orders\n\nconst Min = 2\n\nfunc Double(n int) int {\n\treturn n * 2\n}",
     },
   },
+  looksAfar: true,
   check(file) {
     const suspects = file.comments.filter(
       ({ text }) => text.length < 200 && HINT.test(text) && ELISION().test(phraseOf(text)) && !ACCOUNTED_FOR.test(text),

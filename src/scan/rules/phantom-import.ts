@@ -32,6 +32,7 @@ export const phantomImport = {
       good: 'package orders\n\nimport "example.com/shop/prices"\n\nvar tax = prices.VAT',
     },
   },
+  looksAfar: true,
   check: (file): Fault[] => importsOf(file).flatMap((resolved) => faultIn(file, resolved) ?? []),
 } satisfies Rule;
 

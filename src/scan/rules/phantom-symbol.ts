@@ -25,6 +25,7 @@ export const phantomSymbol = {
       good: 'package orders\n\nimport "example.com/shop/prices"\n\nvar tax = prices.VAT',
     },
   },
+  looksAfar: true,
   check: (file): Fault[] => importsOf(file).flatMap((resolved) => faultsIn(file, resolved)),
 } satisfies Rule;
 

@@ -33,6 +33,7 @@ export const syntaxError: Rule = {
     },
     text: conflict("limit: 10", "limit: 20"),
   },
+  looksAfar: true,
   check(file) {
     if (file.role === "specimen") return [];
     const fault = leftConflict(file) ?? parseFailure(file);

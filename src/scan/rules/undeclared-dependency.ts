@@ -29,6 +29,7 @@ export const undeclaredDependency: Rule = {
     }),
   },
   reads: ["touched", "untouched"],
+  looksAfar: true,
   check(file) {
     if (file.role === "example") return [];
     return importsOf(file).flatMap(({ imported: { specifier, line, context }, resolution }) => {

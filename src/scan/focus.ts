@@ -1,0 +1,52 @@
+// Keeps a scan to what an edit can have affected. In most edits that spares it the base's version of the file and
+// every module that the file imports, which would be most of the work.
+
+import type { Change, FileChange } from "../change/change";
+import { memo } from "../core/memo";
+import { type EditedLines, editedLines, removedLines, togglesCode } from "./edited-lines";
+import type { ScannedFile } from "./file";
+import type { FaultSighting, Inspector } from "./inspect";
+
+/** Taking one of these away can change what an import on another line means. */
+const GUARD =
+  /\b(try|except|catch|suppress|hasattr|find_spec|importorskip|typeof|TYPE_CHECKING|version\w*|platform)\b|sys\.path|^# \/\/\/|^#\s+"|^# dependencies|\/\/go:build/;
+
+/** `look`, blind in both versions of each file to what they share. `isExposed` files may have lost an import's target. */
+export function focusOnEdits(
+  change: Change,
+  isExposed: (file: FileChange) => boolean,
+  look: Inspector["look"],
+): Inspector["look"] {
+  const atHead = new Map(change.files.map((file) => [file.path, file]));
+  const atBase = new Map(change.files.map((file) => [file.basePath, file]));
+  const editOf = memo(({ basePath, path }: FileChange) => (basePath ? editedLines(change, basePath, path) : null));
+
+  return async (file) => {
+    const changed = (file.project.snapshot === change.head ? atHead : atBase).get(file.path);
+    const edit = changed && file.language !== "text" ? editOf(changed) : null;
+    if (!changed || !edit || removedLines(edit).some(togglesCode)) return look(file);
+    const keepsMeaning = !isExposed(changed) && !removedLines(edit).some((line) => GUARD.test(line));
+    const sightings = await look(keepsMeaning ? withEditedImports(file, edit) : file);
+    return sightings.filter((sighting) => !isInBothVersions(sighting, edit));
+  };
+}
+
+/** The file with only the imports that the edit wrote, used or took out. */
+function withEditedImports(file: ScannedFile, { surplus }: EditedLines): ScannedFile {
+  const isEdited = ({ line }: { line: number }): boolean => surplus.has(file.lines()[line - 1] ?? "");
+  // A statement may name its module on a later line than its first.
+  const quoted = new Set([...surplus.keys()].flatMap((line) => line.split(/["'`]/)));
+  const imports = file.imports.filter(
+    (imported) => isEdited(imported) || quoted.has(imported.specifier) || imported.names.some(isEdited),
+  );
+  return { ...file, imports };
+}
+
+/** Whether the fault, with the code above and below it, stands word for word in both versions, and as often. */
+function isInBothVersions({ file, rule, fault }: FaultSighting, { before, after }: EditedLines): boolean {
+  if (rule.looksAfar) return false;
+  const lines = file.lines();
+  const above = lines.slice(0, fault.line - 1).findLastIndex((line) => /^\s*[^\s#/]/.test(line));
+  const passage = lines.slice(Math.max(0, above), (fault.endLine ?? fault.line) + 1).join("\n");
+  return before.split(passage).length === after.split(passage).length;
+}
