@@ -4,7 +4,7 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { type Finding, reaches } from "../src/core/finding";
-import { clonesIn, git, percent, runScan, sample } from "./scan-support";
+import { clonesIn, git, percent, runScan, sample } from "./support";
 
 const USAGE = "bun bench/scan-history.ts CLONE_OR_FOLDER... [--commits 200] [--sample 10] [--rule TEXT]";
 const { values: flags, positionals } = parseArgs({

@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { BINARY, clonesIn, git, sample, throwawayClone } from "./scan-support";
+import { BINARY, clonesIn, git, sample, throwawayClone } from "./support";
 
 const USAGE = "bun bench/scan-peers.ts CLONE_OR_FOLDER... [--runs 15] [--file PATH] [--skip-all]";
 const { values: flags, positionals } = parseArgs({

@@ -10,7 +10,7 @@ import type { Facts } from "../src/languages/facts";
 import { projectOf } from "../src/languages/project";
 import { isSource } from "../src/scan/file";
 import { roleOf } from "../src/scan/role";
-import { clonesIn, git, percent, runScan, sample, throwawayClone } from "./scan-support";
+import { clonesIn, git, percent, runScan, sample, throwawayClone } from "./support";
 
 const USAGE = "bun bench/scan-planted.ts CLONE_OR_FOLDER... [--files 40] [--seed 1]";
 const { values: flags, positionals } = parseArgs({

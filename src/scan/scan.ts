@@ -6,7 +6,7 @@ import type { Policy } from "../policy/policy";
 import { byAge } from "./age";
 import { isSource, openVersions, type ScannedFile } from "./file";
 import { focusOnEdits } from "./focus";
-import { findingOf, inspectorFor, isSilenced } from "./inspect";
+import { findingOf, type Inspector, inspectorFor, isSilenced } from "./inspect";
 import { filesInReach } from "./reach";
 import { type Suppression, suppressionsIn } from "./suppressions";
 
@@ -40,12 +40,15 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
     (only?.has(path) ?? true) && change.inTarget(path) && !isStatePath(path) && !policy.ignores(path);
   const changed = change.files.filter(({ status, path }) => status !== "deleted" && isWanted(path));
   const [opened, inReach] = await Promise.all([
-    openAll(change, changed),
+    openSources(
+      change,
+      changed.filter(({ path }) => isSource(path)),
+    ),
     options.unfinished ? [] : filesInReach(change),
   ]);
   const touched = new Set(touchedPaths(change));
   const untouched = inReach.filter((path) => !touched.has(path) && isWanted(path));
-  const reached = await openAll(
+  const reached = await openSources(
     change,
     untouched.map((path) => ({ path, basePath: path })),
   );
@@ -54,8 +57,13 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
   const isExposed = ({ status, path }: FileChange): boolean =>
     !options.unfinished && (status === "renamed" || reach.has(path));
   const { look, failures } = inspectorFor(policy, (path) => touched.has(path));
+  const texts = await openNotable(
+    change,
+    changed.filter(({ path }) => !isSource(path)),
+    look,
+  );
   const focused = policy.config.diff.only_introduced ? focusOnEdits(change, isExposed, look) : look;
-  const { introduced, preexisting } = await byAge(change, [...opened, ...reached], focused);
+  const { introduced, preexisting } = await byAge(change, [...opened, ...texts, ...reached], focused);
   const old = policy.config.diff.only_introduced ? [] : preexisting.filter(({ file }) => touched.has(file.path));
   const findings = [
     ...introduced.filter((sighting) => !isSilenced(sighting)).map((sighting) => findingOf(sighting, "introduced")),
@@ -66,22 +74,30 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
   return {
     findings: sortFindings(policy.apply(findings)),
     skipped: [...changed.flatMap((file) => skippedFile(change, file) ?? []), ...failed],
-    suppressions: await addedSuppressions(change, opened),
-    scanned: opened.filter(({ path, syntaxError }) => isSource(path) && !syntaxError).length,
+    suppressions: await addedSuppressions(change, [...opened, ...texts]),
+    scanned: opened.filter(({ syntaxError }) => !syntaxError).length,
   };
 }
 
-async function openAll(change: Change, files: Pick<FileChange, "path" | "basePath">[]): Promise<ScannedFile[]> {
+async function openSources(change: Change, files: Pick<FileChange, "path" | "basePath">[]): Promise<ScannedFile[]> {
   const paths = files.map(({ path }) => path);
   // Git fetches the base's text while the head is parsed.
-  const fetched = change.base.preload(
-    files.flatMap(({ basePath }) => (basePath && isSource(basePath) ? basePath : [])),
-  );
-  await change.head.preload(paths);
-  await projectOf(change.head).load(paths.filter(isSource));
+  const fetched = change.base.preload(files.flatMap(({ basePath }) => basePath ?? []));
+  await projectOf(change.head).load(paths);
   const opened = files.flatMap((file) => openVersions(change, file) ?? []);
   await fetched;
   return opened;
+}
+
+/** Data files can be many and large, so only those with something in them are kept. */
+async function openNotable(change: Change, files: FileChange[], look: Inspector["look"]): Promise<ScannedFile[]> {
+  await change.head.preload(files.map(({ path }) => path));
+  const notable: ScannedFile[] = [];
+  for (const changed of files) {
+    const file = openVersions(change, changed);
+    if (file && (await look(file)).length + suppressionsIn(file).length > 0) notable.push(file);
+  }
+  return notable;
 }
 
 function reasonToSkip(project: Project, path: string): string | null {

@@ -40,7 +40,7 @@ function remarksOf(file: ScannedFile): Remark[] {
     return next ? codeAfter(next) : span.endLine + 1;
   };
   return file.comments
-    .filter(({ text }) => /(^|[#*/;]\s*)shipmoor:/m.test(text))
+    .filter(({ text }) => /(^|[#*/;])\s*shipmoor:/m.test(text))
     .map((comment) => ({
       text: comment.text,
       line: comment.span.line,

@@ -33,7 +33,7 @@ export const lintDisable: Rule = {
   check(file) {
     if (file.role !== "product") return [];
     return file.comments.flatMap((comment) => {
-      const groups = DIRECTIVES.map((pattern) => pattern.exec(comment.text)?.groups).find(Boolean);
+      const groups = DIRECTIVES.map((pattern) => pattern.exec(comment.text.trim())?.groups).find(Boolean);
       const { tool, named, after = "" } = groups ?? {};
       if (!tool || givesReason(file, comment, after)) return [];
       const coversFile = WHOLE_FILE.test(tool) || lineText(file, comment.span.line + 1).startsWith("package ");

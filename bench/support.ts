@@ -1,4 +1,4 @@
-// What the scan benchmarks share.
+// What the benchmarks share.
 
 import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
