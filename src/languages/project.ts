@@ -29,7 +29,8 @@ export interface Project {
 
 const MAX_SOURCE_BYTES = 2 << 20;
 const GENERATED = /^\W*(Code generated .* DO NOT EDIT|@generated\b|.*\b(auto-?)?generated\b.*\bdo not (edit|modify))/im;
-const BATCH = 50;
+const PARSES_AT_ONCE = 4;
+const COLLECT_AFTER_BYTES = 1 << 20;
 
 /** Facts, or the reason for having none. */
 const parsed = new WeakMap<Entry, Facts | string>();
@@ -119,11 +120,18 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
       const entries = paths.flatMap((path) => sourceEntry(path) ?? []).filter((entry) => !parsed.has(entry));
       await snapshot.preload(entries.map(({ path }) => path));
       if (entries.length < 4) return;
-      for (let at = 0; at < entries.length; at += BATCH) {
-        // The collector cannot see the parsers' native trees, so it has to be asked.
-        if (at > 0) Bun.gc(true);
-        await Promise.all(entries.slice(at, at + BATCH).map(parseAside));
-      }
+      let [next, uncollected] = [0, 0];
+      const work = async (): Promise<void> => {
+        for (let entry = entries[next++]; entry; entry = entries[next++]) {
+          await parseAside(entry);
+          uncollected += snapshot.size(entry.path);
+          if (uncollected < COLLECT_AFTER_BYTES) continue;
+          // The collector cannot see the parsers' native trees, so it has to be asked.
+          uncollected = 0;
+          Bun.gc(true);
+        }
+      };
+      await Promise.all(Array.from({ length: PARSES_AT_ONCE }, work));
     },
     resolve: (from, imported) => resolverFor(from)?.resolve(from, imported) ?? { status: "unknown" },
     lookup: (from, imported, name) => resolverFor(from)?.lookup(from, imported, name) ?? { status: "unknown" },

@@ -75,6 +75,17 @@ export const blockOf = (clause: Node): Node | undefined => childrenOf(clause).at
 export const boundByImport = (item: Node): string =>
   kindOf(item) === "aliased_import" ? fieldText(item, "alias") : (item.text().split(".", 1)[0] as string);
 
+export interface Ancestor {
+  node: Node;
+  kind: string;
+}
+
+/** Innermost first. */
+export const ancestorsOf = (inner: Node): Ancestor[] => inner.ancestors().map((node) => ({ node, kind: kindOf(node) }));
+
+export const isScope = ({ kind }: Ancestor): boolean =>
+  kind === "function_definition" || kind === "class_definition" || kind === "lambda";
+
 export interface Binding {
   name: string;
   kind: "function" | "class" | "value" | "other";
@@ -89,8 +100,8 @@ export function bindingsIn(block: Node | null | undefined, found: Binding[] = []
   for (const statement of block?.namedChildren() ?? []) {
     const kind = kindOf(statement);
     if (kind.endsWith("_definition")) {
-      const definition = undecorated(statement);
-      const isClass = kindOf(definition) === "class_definition";
+      const definition = kind === "decorated_definition" ? undecorated(statement) : statement;
+      const isClass = (definition === statement ? kind : kindOf(definition)) === "class_definition";
       found.push({ name: fieldText(definition, "name"), kind: isClass ? "class" : "function", statement });
       continue;
     }

@@ -51,6 +51,14 @@ function commentOf(node: Node): Comment {
   return { text: text.trim(), span: spanOf(node) };
 }
 
+/** A node is tried against each rule of a group that names its kind, so common kinds are best kept in small groups. */
+function searchFor({ kinds, conditions, faults = FAULT_RULES }: Dialect, source: string): Rule {
+  const further = conditions?.(source);
+  const rules: Rule[] = kinds.map((kind) => ({ kind, ...further?.[kind] }));
+  const groups = Map.groupBy(rules, (rule) => rule.regex === undefined);
+  return { any: [...groups.values(), faults].map((any) => ({ any })) };
+}
+
 function factsOf(dialect: Dialect, path: string, source: string, root: Node): Facts {
   const facts: Facts = {
     path,
@@ -67,9 +75,7 @@ function factsOf(dialect: Dialect, path: string, source: string, root: Node): Fa
   const wanted = new Set(dialect.kinds);
   const nodes: Node[] = [];
   let fault: Node | undefined;
-  const conditions = dialect.conditions?.(source);
-  const rules = dialect.kinds.map((kind) => ({ kind, ...conditions?.[kind] }));
-  for (const node of root.findAll({ rule: { any: [...rules, ...(dialect.faults ?? FAULT_RULES)] } })) {
+  for (const node of root.findAll({ rule: searchFor(dialect, source) })) {
     const kind = kindOf(node);
     if (!wanted.has(kind)) fault ??= isFault(node, kind) ? node : undefined;
     else if (kind.endsWith("comment")) facts.comments.push(commentOf(node));

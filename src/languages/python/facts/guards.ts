@@ -2,7 +2,7 @@
 
 import type { Facts, Import } from "../../facts";
 import { childrenOf, field, fieldText, kindOf, type Node } from "../../tree-sitter/nodes";
-import { caughtBy } from "../syntax";
+import { type Ancestor, caughtBy } from "../syntax";
 
 type Context = Import["context"];
 type Use = "import" | "member";
@@ -17,14 +17,13 @@ const ASKS_ABOUT_PLATFORM =
   /version|platform|implementation|\bos\.name|\bsys\.modules|py(thon)?_?[23]|pypy|jython|(\b|_)(win(dows|32)?|linux|darwin|mac(os)?|posix|frozen)(\b|_)/i;
 const ASKS_ABOUT_PRESENCE = /find_spec|import_module|hasattr|(\b|_)(has|have)_|available|installed/i;
 
-/** `ancestors` are the node's, innermost first. */
-export function contextOf(node: Node, ancestors: Node[], use: Use): Context {
-  const contexts = ancestors.map((ancestor, at) => contextIn(ancestor, ancestors[at - 1] ?? node, use));
+export function contextOf(node: Node, ancestors: Ancestor[], use: Use): Context {
+  const contexts = ancestors.map((ancestor, at) => contextIn(ancestor, ancestors[at - 1]?.node ?? node, use));
   return contexts.includes("type") ? "type" : contexts.includes("guarded") ? "guarded" : "plain";
 }
 
-function contextIn(parent: Node, child: Node, use: Use): Context {
-  switch (kindOf(parent)) {
+function contextIn({ node: parent, kind }: Ancestor, child: Node, use: Use): Context {
+  switch (kind) {
     case "try_statement": {
       const handlers = childrenOf(parent).filter((clause) => kindOf(clause) === "except_clause");
       const caught = handlers.map((clause) => caughtBy(clause).join() || "BaseException");

@@ -1,5 +1,6 @@
 import type { Facts, Import } from "../../facts";
-import { childOfKind, field, fields, fieldText, kindOf, lineOf, type Node } from "../../tree-sitter/nodes";
+import { childOfKind, field, fields, fieldText, lineOf, type Node } from "../../tree-sitter/nodes";
+import { ancestorsOf, isScope } from "../syntax";
 import { contextOf, isProbedFor } from "./guards";
 
 /** A local name that an import statement binds. */
@@ -12,21 +13,20 @@ export interface ImportBinding {
   member: string | null;
 }
 
-export const isScope = (node: Node): boolean => /^(function_definition|class_definition|lambda)$/.test(kindOf(node));
-
 const spelled = (node: Node | null): string => node?.text().replace(/[\s\\]/g, "") ?? "";
 
 function itemOf(node: Node): { name: string; alias: string | null } {
-  if (kindOf(node) !== "aliased_import") return { name: spelled(node), alias: null };
-  return { name: spelled(field(node, "name")), alias: fieldText(node, "alias") };
+  const text = node.text();
+  if (!/\s/.test(text)) return { name: text, alias: null };
+  return { name: spelled(field(node, "name") ?? node), alias: fieldText(node, "alias") || null };
 }
 
 /** Adds a statement's imports to `facts`. */
 export function readImport(facts: Facts, statement: Node, kind: string): ImportBinding[] {
   const { start, end } = statement.range();
-  const ancestors = start.column === 0 ? [] : statement.ancestors();
-  const scope = ancestors.find(isScope)?.id() ?? null;
-  const deferred = ancestors.some((node) => kindOf(node) === "function_definition");
+  const ancestors = start.column === 0 ? [] : ancestorsOf(statement);
+  const scope = ancestors.find(isScope)?.node.id() ?? null;
+  const deferred = ancestors.some((ancestor) => ancestor.kind === "function_definition");
   const surrounding = facts.path.endsWith(".pyi") ? "type" : contextOf(statement, ancestors, "import");
   const items = fields(statement, "name");
 

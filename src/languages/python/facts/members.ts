@@ -1,13 +1,14 @@
 // Names reached through an imported module, such as `json.loads`.
 
 import type { Rule } from "@ast-grep/napi";
-import { lazy } from "../../../core/memo";
+import { lazy, memo } from "../../../core/memo";
 import type { Facts } from "../../facts";
 import { childrenOf, field, kindOf, type Node } from "../../tree-sitter/nodes";
-import { bindingsIn, parametersOf, targetsOf } from "../syntax";
+import { type Ancestor, ancestorsOf, bindingsIn, isScope, parametersOf, targetsOf } from "../syntax";
 import { contextOf, isProbedFor } from "./guards";
-import { type ImportBinding, isScope } from "./imports";
+import type { ImportBinding } from "./imports";
 
+const MAX_STEPS = 3;
 const IMPORTED_WORDS = /\bimport\s+(\([^)]*\)|(?:.*\\\n)*.*)/g;
 /** A name spelled as a class or a constant is no module. */
 const MAY_BE_MODULE = /\b_*[a-z]\w*/g;
@@ -15,8 +16,8 @@ const MAY_BE_MODULE = /\b_*[a-z]\w*/g;
 /** Narrows the search to dotted paths that start with a word from an import statement. */
 export function memberCondition(source: string): Rule {
   const words = new Set(source.match(IMPORTED_WORDS)?.join(" ").match(MAY_BE_MODULE));
-  const dotted = new Set(source.match(/\b\w+(?=\.\w)/g));
-  return { regex: `^(${[...words.intersection(dotted)].join("|")})\\.[0-9A-Za-z_.]+$` };
+
+  return { regex: `^(${[...words].filter((word) => source.includes(`${word}.`)).join("|")})\\.[0-9A-Za-z_.]+$` };
 }
 
 /**
@@ -30,17 +31,17 @@ export function addMembers(
   assigned: ReadonlySet<string>,
 ): void {
   const byName = Map.groupBy(imported, ({ name }) => name);
-  const setAttributes = lazy(() => new Set(facts.source.match(/(?<=\.)\w+(?=\s*=[^=])/g)));
+  const setAttributes = lazy(() => new Set(facts.source.match(/\.\w+(?=\s*=[^=])/g)));
   const seen = new Set<string>();
   let covered = 0;
   for (const node of nodes) {
     const { start, end } = node.range();
-    const path = facts.source.slice(start.index, end.index);
     if (start.index < covered) continue;
     covered = end.index;
+    const path = facts.source.slice(start.index, end.index);
     const named = byName.get(path.slice(0, path.indexOf(".")));
     if (!named || seen.has(path)) continue;
-    const ancestors = node.ancestors();
+    const ancestors = ancestorsOf(node);
     const binding = importBehind(path, ancestors, named, assigned);
     if (!binding || isHiddenByStar(facts, binding)) continue;
     seen.add(path);
@@ -48,11 +49,11 @@ export function addMembers(
     const steps = path.slice((alias ?? binding.name).length + 1).split(".");
     const context = ofImport === "plain" ? contextOf(node, ancestors, "member") : ofImport;
     let name = binding.member ?? "";
-    for (const step of steps.filter(Boolean).slice(0, 3)) {
+    for (const step of steps.filter(Boolean).slice(0, MAX_STEPS)) {
       name = name ? `${name}.${step}` : step;
-      const expected = isProbedFor(facts, step) || setAttributes().has(step);
       if (taken.some((other) => other.name === name)) continue;
-      taken.push({ name, local: null, line: start.line + 1, context: expected ? "guarded" : context });
+      const isExpected = isProbedFor(facts, step) || setAttributes().has(`.${step}`);
+      taken.push({ name, local: null, line: start.line + 1, context: isExpected ? "guarded" : context });
     }
   }
 }
@@ -64,23 +65,21 @@ const isHiddenByStar = ({ imports }: Facts, { scope, imported }: ImportBinding):
 /** The import that a dotted path starts from, unless its first name can mean anything else at that place. */
 function importBehind(
   path: string,
-  ancestors: Node[],
+  ancestors: Ancestor[],
   named: ImportBinding[],
   assigned: ReadonlySet<string>,
 ): ImportBinding | undefined {
-  const name = path.split(".", 1)[0] as string;
-
-  for (const ancestor of ancestors) {
-    if (binds(ancestor, name)) return undefined;
-    const local = isScope(ancestor) ? named.filter(({ scope }) => scope === ancestor.id()) : [];
+  const name = path.slice(0, path.indexOf("."));
+  const localTo = (id: number | null) => named.filter(({ scope }) => scope === id);
+  // A class's names are not seen from the functions in it.
+  const scopes = ancestors.filter(isScope).filter(({ kind }, depth) => depth === 0 || kind !== "class_definition");
+  if (ancestors.some((ancestor) => iteratesAs(ancestor, name))) return undefined;
+  for (const { node } of scopes) {
+    if (binds(node, name)) return undefined;
+    const local = localTo(node.id());
     if (local.length > 0) return closest(path, local);
   }
-  return assigned.has(name)
-    ? undefined
-    : closest(
-        path,
-        named.filter(({ scope }) => scope === null),
-      );
+  return assigned.has(name) ? undefined : closest(path, localTo(null));
 }
 
 /** Among `import a` and `import a.b`, the one that names most of the path. None if they bind different things. */
@@ -94,14 +93,19 @@ function closest(path: string, bindings: ImportBinding[]): ImportBinding | undef
     .sort((a, b) => spelling(b).length - spelling(a).length)[0];
 }
 
-/** Whether a function, class or comprehension binds the name for the code inside it. */
-function binds(node: Node, name: string): boolean {
-  if (isScope(node)) {
-    // Walking a body is slow, and needless if the name is never there without a dot.
-    if (!new RegExp(`\\b${name}\\b(?!\\.)`).test(node.text())) return false;
-    return parametersOf(node).includes(name) || bindingsIn(field(node, "body")).some((found) => found.name === name);
-  }
-  if (!/_comprehension$|^generator_expression$/.test(kindOf(node))) return false;
+/** Matches wherever the name may be bound, and elsewhere too. */
+const mayBind = memo(
+  (name: string) => new RegExp(`\\b${name}\\s*([,=:)\\]}]|in\\b)|\\b(as|def|class|case)\\s+${name}\\b`),
+);
+
+function binds(scope: Node, name: string): boolean {
+  // Walking a body is slow, and seldom needed.
+  if (!mayBind(name).test(scope.text())) return false;
+  return parametersOf(scope).includes(name) || bindingsIn(field(scope, "body")).some((found) => found.name === name);
+}
+
+function iteratesAs({ node, kind }: Ancestor, name: string): boolean {
+  if (!kind.endsWith("_comprehension") && kind !== "generator_expression") return false;
   const clauses = childrenOf(node).filter((child) => kindOf(child) === "for_in_clause");
   return clauses.flatMap((clause) => targetsOf(field(clause, "left"))).some((target) => target.text() === name);
 }

@@ -73,7 +73,7 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
 
   return {
     of: memo((path: string) => {
-      const script = snapshot.text(path)?.includes("/// script") ? facts(path) : null;
+      const script = facts(path);
       const inline = script && inlineManifest(script);
       return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
     }),
