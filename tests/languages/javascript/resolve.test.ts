@@ -142,8 +142,8 @@ describe("resolving", () => {
 
   test("a computed alias leaves doubt", () =>
     expectResolutions(
-      { "vite.config.js": "export default { resolve: { alias: makeAliases() } }" },
-      { widgets: "doubt" },
+      { "vite.config.js": "export default { resolve: { alias: makeAliases() } }", "src/widgets/a.js": "" },
+      { "widgets/a": "doubt", invented: "undeclared_package" },
     ));
 
   test("frameworks", () =>

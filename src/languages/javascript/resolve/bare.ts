@@ -4,6 +4,7 @@ import { folderOf } from "../../../core/paths";
 import type { Resolution } from "../../language";
 import { mappedByPages } from "./ambient";
 import { builtinOf } from "./builtins";
+import { splitExtension } from "./files";
 import { frameworkAliases, isHostModule } from "./frameworks";
 import { fieldsOf } from "./json";
 import type { Layout } from "./layout";
@@ -101,6 +102,18 @@ function resolveUnclaimed(layout: Layout, from: string, specifier: string): Reso
   return missingLocal(`no alias matches ${specifier}, and no package can have that name`);
 }
 
+/** An alias that we cannot read gets its name from somewhere: a config's text, or a file, folder or package. */
+function mayBeHiddenAlias({ configs, tools, snapshot, manifests }: Layout, from: string, specifier: string): boolean {
+  const computing = tools(from).filter(({ incomplete }) => incomplete);
+  if (computing.length === 0 && !configs.all(folderOf(from)).incomplete) return false;
+  const name = packagePathOf(specifier)?.name;
+  if (name === undefined || computing.some(({ text }) => text.includes(name))) return true;
+  const words = name.replace("@", "").split("/");
+  const isNamedAlike = (path: string) => words.some((word) => `/${path}`.includes(`/${word}/`));
+  const stems = [...snapshot.entries().keys()].map((path) => `${splitExtension(path)[0]}/`);
+  return stems.some(isNamedAlike) || manifests.folders().some((folder) => manifests.at(folder)?.name === name);
+}
+
 const WAYS = [byCompilerPaths, bySubpathImports, byRuntime, byDeclaration, byAnyAlias, byPromise];
 
 export function resolveBare(layout: Layout, from: string, specifier: string): Resolution {
@@ -113,8 +126,6 @@ export function resolveBare(layout: Layout, from: string, specifier: string): Re
   const last = resolveUnclaimed(layout, from, specifier);
   // An alias such as "@app/*" can overlap with installed packages.
   if (claimed) return last.status === "found" && last.origin === "transitive" ? last : claimed;
-  if (last.status !== "missing") return last;
-  const hidesAliases =
-    layout.configs.all(folderOf(from)).incomplete || layout.tools(from).some(({ incomplete }) => incomplete);
-  return hidesAliases ? { status: "unknown", doubt: `${last.detail}, unless a computed alias provides it` } : last;
+  if (last.status !== "missing" || !mayBeHiddenAlias(layout, from, specifier)) return last;
+  return { status: "unknown", doubt: `${last.detail}, unless a computed alias provides it` };
 }

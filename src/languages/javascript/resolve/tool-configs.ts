@@ -19,6 +19,8 @@ export interface ToolSettings {
   words: string[];
   /** Some aliases are computed. */
   incomplete: boolean;
+  /** The configs themselves. */
+  text: string;
 }
 
 const ALIAS_KEY =
@@ -109,8 +111,9 @@ const isListedAsExternal = (node: Node): boolean =>
 /** The settings of every tool configured in the folders that hold a file. */
 export function toolSettingsIn(snapshot: Snapshot, files: Files): (path: string) => ToolSettings[] {
   const settingsAt = memo((folder: string): ToolSettings => {
-    const settings: ToolSettings = { aliases: [], roots: [], suffixes: [], words: [], incomplete: false };
+    const settings: ToolSettings = { aliases: [], roots: [], suffixes: [], words: [], incomplete: false, text: "" };
     for (const tree of toolConfigsIn(snapshot, files, folder)) {
+      settings.text += tree.source;
       readConfig(snapshot, tree, [...new Set([folderOf(tree.path), folder])], settings);
     }
     return settings;

@@ -13,6 +13,7 @@ const TOOLS =
   "electron|karma|cypress|gatsby|docusaurus|quasar|remix|wxt|config-overrides|build|bundle|gulpfile|mocharc|babelrc|swcrc|umirc";
 const CONFIG_FILE = new RegExp(`^\\.?(${TOOLS})([.-][\\w.-]*)?$`);
 const CONFIG_FOLDER = /^(\.storybook|\.vitepress|\.vuepress|configs?|build|webpack|scripts|plugins)$/;
+const PROJECT_MARK = /^package\.json$|\.conf(ig)?\.|^webpack\.|^\.(babelrc|swcrc|storybook|vitepress|vuepress)/;
 const MAY_HOLD_PLUGIN = /plugin|^server\.|^preload\./i;
 const MAX_CONFIG_BYTES = 256 << 10;
 
@@ -47,6 +48,8 @@ export function toolConfigsIn(snapshot: Snapshot, files: Files, folder: string):
       return CONFIG_FILE.test(name) || alsoNamed.test(name) || isPlugin() ? [path] : [];
     });
   }
+  // Deep in the sources, a file called `build.ts` or a folder called `plugins` is the project's own code.
+  if (folder !== "" && !namesIn(folder).some((name) => PROJECT_MARK.test(name))) return [];
   const nested = namesIn(folder).filter((name) => CONFIG_FOLDER.test(name));
   const paths = [
     ...configsIn(folder, /^package\.json$/),
