@@ -9,7 +9,7 @@ export interface Runner {
   name: string;
   languages: readonly LanguageId[];
   /** Reads a command whose launchers (`npx`, `uv run`) are already taken off. Null when it is not this runner's. */
-  invocation(argv: readonly string[]): Invocation | null;
+  invocation(argv: readonly string[], env?: Env): Invocation | null;
   /** Reads its console output, without colours. Null when that holds no totals. */
   readConsole(output: string): ConsoleReport | null;
   /** Where its JUnit XML is usually written: globs from the package's folder. */
@@ -20,6 +20,18 @@ export interface Runner {
   configFiles: RegExp;
   /** The names of the files that mark a package, and may hold its configuration among other things. */
   manifests: readonly string[];
+  /** Matches the paths of the files that it looks in for tests. */
+  testFiles: RegExp;
+  /** Importing one of these makes a test file its own. */
+  modules?: readonly string[];
+  /** It also runs test files that import another runner. */
+  runsOthers?: boolean;
+  /** It is assumed where nothing points at a runner of its language. */
+  isDefault?: boolean;
+  /** One test file that cannot load stops them all, chosen or not. */
+  loadsEveryFile?: boolean;
+  /** Whether the package in `folder` builds and runs the packages below it. */
+  isWorkspace?(snapshot: Snapshot, folder: string): boolean;
   /** Whether the package in `folder` shows signs of using it. */
   detect(snapshot: Snapshot, folder: string): boolean;
   /** The command that runs a package's whole suite when the project names none. */
@@ -41,6 +53,10 @@ export interface Invocation {
   scope: "whole" | "subset" | "shard" | "none";
   /** Counted from 1. Null unless the scope is a shard whose numbers can be read. */
   shard: { index: number; total: number } | null;
+  /** The JUnit files that its options ask for. */
+  reports: string[];
+  /** The words that follow `program`, as written. */
+  args: string[];
 }
 
 export interface Option {
@@ -55,6 +71,8 @@ export interface ConsoleReport {
   counts: Counts;
   /** The failures that it names. */
   failed: TestName[];
+  /** It says that it left tests out, or stopped early. */
+  narrowed: boolean;
 }
 
 /** How JUnit XML names a test. */
@@ -79,9 +97,10 @@ export interface TestName {
   line?: number;
 }
 
-/** One line of a runner's report. A test that began and never ended is `timed_out`. */
+/** One line of a runner's report. */
 export interface Reported extends TestName {
-  outcome: Outcome;
+  /** `unfinished`: it began, and the process ended first. */
+  outcome: Outcome | "unfinished";
   message?: string;
   flaky?: boolean;
 }

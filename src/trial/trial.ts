@@ -19,6 +19,8 @@ export interface TrialRequest extends Contents {
   isolate?: boolean;
   /** Equal trials run once. Ask with another number to run one again. */
   attempt?: number;
+  /** A shorter limit for each of its processes. */
+  timeoutMs?: number;
 }
 
 export interface TestResult {
@@ -67,6 +69,8 @@ export interface SuiteResult {
 
 export interface TrialSettings {
   testCommand?: string;
+  /** Globs of the JUnit files that `testCommand` writes. */
+  reports?: readonly string[];
   buildCommand?: string;
   /** For each process. */
   timeoutMs: number;
@@ -76,7 +80,7 @@ export interface TrialSettings {
 /** The only way that repository code gets run. Calls may overlap; they share a bounded pool. */
 export interface Trials {
   tests(request: TrialRequest): Promise<TrialResult>;
-  suite(contents: Contents): Promise<SuiteResult>;
+  suite(contents: Contents, attempt?: number): Promise<SuiteResult>;
   /** `buildCommand`'s run in that copy, which precedes any other. Null without one. */
   build(contents: Contents): Promise<Execution | null>;
   /** Runs a shell line at the root of the copy. */

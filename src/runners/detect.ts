@@ -1,0 +1,170 @@
+// Which runner runs a project's tests, from where, and with which options.
+
+import type { Snapshot } from "../change/snapshot";
+import { memo } from "../core/memo";
+import { foldersAbove, inFolder, isWithin } from "../core/paths";
+import { shellQuote } from "../core/text";
+import type { Project } from "../languages/project";
+import { languageIdOf } from "../languages/registry";
+import { invocationOf, RUNNERS } from "./index";
+import { manifestIn } from "./javascript";
+import type { Invocation, Runner } from "./runner";
+import { readShellLine, type ShellStep } from "./shell-line";
+
+/** A runner's command, in a form that we can add to. */
+export interface RunnerCommand {
+  runner: Runner;
+  invocation: Invocation;
+  /** From the repository root. */
+  folder: string;
+  env: Record<string, string>;
+}
+
+/** One shell line of a project's suite. */
+export interface SuiteCommand {
+  line: string;
+  folder: string;
+  /** The runners that it can be seen to start. */
+  runs: RunnerCommand[];
+  /** It does nothing but start them. */
+  plain: boolean;
+}
+
+/** Their tests are not the project's suite. */
+const ASIDE =
+  /(^|\/)(examples?|samples?|docs?|benchmarks?|templates?|(__)?fixtures?(__)?|testdata|vendor|third_party|node_modules)\//;
+
+export const isAside = (path: string): boolean => ASIDE.test(path);
+
+/** An interpreter stays, with its options. Launchers such as `npx` and `uv run` go: in a copy they would install things. */
+function launcherOf({ argv, program, written }: ShellStep): string[] {
+  const before = written.slice(0, written.length - argv.length + 1);
+  const start = before.findLastIndex((word) => /(^|\/)(node|python[\d.]*|pypy[\d.]*)$/.test(word));
+  return start < 0 ? [program] : before.slice(start);
+}
+
+function runnerCommand(step: ShellStep): RunnerCommand[] {
+  const { argv, env, folder, exact } = step;
+  const found = exact && folder !== null && !/^(\/|\.\.)/.test(folder) ? invocationOf(argv, env) : null;
+  if (!found || found.invocation.scope === "none") return [];
+  const invocation = { ...found.invocation, program: [...launcherOf(step), ...found.invocation.program.slice(1)] };
+  return [{ runner: found.runner, invocation, env, folder: folder === "." ? "" : (folder ?? "") }];
+}
+
+function readCommand(snapshot: Snapshot, line: string, folder: string): SuiteCommand {
+  const { steps, complete } = readShellLine(line, { folder, text: snapshot.text, variables: process.env });
+  const runs = steps.flatMap(runnerCommand);
+  return { line, folder, runs, plain: complete && runs.length > 0 && runs.length === steps.length };
+}
+
+function usualCommand(runner: Runner, folder: string): SuiteCommand {
+  const invocation = runner.invocation(runner.usualCommand) as Invocation;
+  const line = runner.usualCommand.map(shellQuote).join(" ");
+  return { line, folder, runs: [{ runner, invocation, folder, env: {} }], plain: true };
+}
+
+const packageScript = memo((snapshot: Snapshot) =>
+  memo((folder: string): SuiteCommand | null => {
+    const script = manifestIn(snapshot, folder).scripts?.test;
+    return typeof script === "string" && !/no test specified/i.test(script)
+      ? readCommand(snapshot, "npm test", folder)
+      : null;
+  }),
+);
+
+const detected = memo((snapshot: Snapshot) =>
+  memo((runner: Runner) => memo((folder: string) => runner.detect(snapshot, folder))),
+);
+
+/** The folders of the packages that hold a file, nearest first. */
+function packagesOf(snapshot: Snapshot, path: string, runners: readonly Runner[]): string[] {
+  const manifests = [...new Set(runners.flatMap((runner) => runner.manifests))];
+  const folders = foldersAbove(path).filter((folder) => manifests.some((name) => snapshot.has(inFolder(folder, name))));
+  return folders.length > 0 ? folders : [""];
+}
+
+/** How the package that holds a test file runs its tests: by its script, or else by the runner that it shows signs of. */
+function packageCommand(snapshot: Snapshot, path: string, runners: readonly Runner[]): SuiteCommand | null {
+  const packages = packagesOf(snapshot, path, runners);
+  const scripts = runners[0]?.manifests.includes("package.json")
+    ? packages.flatMap((folder) => packageScript(snapshot)(folder) ?? [])
+    : [];
+  if (scripts[0]) return scripts[0];
+  for (const folder of packages) {
+    const runner = runners.find((one) => detected(snapshot)(one)(folder));
+    if (runner)
+      return usualCommand(runner, packages.findLast((above) => runner.isWorkspace?.(snapshot, above)) ?? folder);
+  }
+  return null;
+}
+
+/** The runner that a file names among its imports. */
+function importedRunner(project: Project, path: string, runners: readonly Runner[]): Runner | undefined {
+  if (!runners.some(({ modules }) => modules)) return undefined;
+  const imports = project.facts(path)?.imports ?? [];
+  return runners.find(({ modules }) => imports.some(({ specifier }) => modules?.includes(specifier)));
+}
+
+const runnersFor = (path: string): Runner[] =>
+  RUNNERS.filter(({ languages }) => languages.some((language) => language === languageIdOf(path)));
+
+/** How to run chosen tests of a file. `tests.command` comes first, where it starts a runner that could run them. */
+export function commandFor(project: Project, path: string, testCommand?: string): RunnerCommand | null {
+  const { snapshot } = project;
+  const family = runnersFor(path);
+  const imported = importedRunner(project, path, family);
+  const fits = ({ runner, folder }: RunnerCommand): boolean =>
+    family.includes(runner) &&
+    isWithin(folder, path) &&
+    (!imported || runner === imported || runner.runsOthers === true);
+  const choose = (command: SuiteCommand | null): RunnerCommand | undefined => {
+    const fitting = command?.runs.filter(fits).sort((a, b) => b.folder.length - a.folder.length) ?? [];
+    const isAimedAt = ({ folder, invocation }: RunnerCommand): boolean =>
+      invocation.targets.some((target) =>
+        isWithin(inFolder(folder, target.replace(/^\.\/|\/?[^/]*\*.*$|\/$/g, "")), path),
+      );
+    return fitting.find(isAimedAt) ?? fitting[0];
+  };
+  const named =
+    choose(testCommand ? readCommand(snapshot, testCommand, "") : null) ??
+    choose(packageCommand(snapshot, path, family));
+  if (named || family.length === 0) return named ?? null;
+  const packages = packagesOf(snapshot, path, family);
+  const runner =
+    imported ??
+    family.find((one) => packages.some(detected(snapshot)(one))) ??
+    family.find(({ isDefault }) => isDefault);
+  return runner ? (usualCommand(runner, packages[0] ?? "").runs[0] ?? null) : null;
+}
+
+/** The commands that run a project's whole suite: `tests.command`, or one for each package that has tests. */
+export function suiteCommands(project: Project, testCommand?: string): SuiteCommand[] {
+  const { snapshot } = project;
+  if (testCommand) return [readCommand(snapshot, testCommand, "")];
+  const commands = new Map<string, SuiteCommand>();
+  for (const path of testFilesOf(snapshot)) {
+    const own = packageCommand(snapshot, path, runnersFor(path));
+    const guessed = own ? null : commandFor(project, path);
+    const command = own ?? (guessed && usualCommand(guessed.runner, guessed.folder));
+    if (command) commands.set(`${command.folder}\0${command.line}`, command);
+  }
+  const all = [...commands.values()];
+  // A root script that only hands on to the packages' own would run their tests again.
+  return all.filter(
+    (command) =>
+      command.runs.length > 0 ||
+      !all.some(
+        (other) => other !== command && command.folder === "" && other.folder !== "" && other.line === command.line,
+      ),
+  );
+}
+
+/** The files in which some runner would look for tests. */
+export function testFilesOf(snapshot: Snapshot): string[] {
+  const holdsTests = (path: string): boolean =>
+    !path.endsWith(".rs") || /#\[(\w+::)*(rs)?test\b/.test(snapshot.text(path) ?? "");
+  const patterns = [...new Set(RUNNERS.map(({ testFiles }) => testFiles))];
+  return [...snapshot.entries().keys()].filter(
+    (path) => patterns.some((pattern) => pattern.test(path)) && !isAside(path) && holdsTests(path),
+  );
+}

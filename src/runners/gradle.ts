@@ -1,0 +1,89 @@
+import { join, relative } from "node:path";
+import { foldersAbove, inFolder } from "../core/paths";
+import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
+import { consoleReport, countsIn, matchesOf } from "./console";
+import { classOf, JAVA, javaProgram } from "./java";
+import { freshReports } from "./report-files";
+import type { Job, Runner, Wanted } from "./runner";
+
+const SYNTAX: Syntax = {
+  valued: "--tests -x --exclude-task -p --project-dir -I --init-script --console --max-workers --warning-mode -P -D",
+  filters: "--tests -x --exclude-task",
+  settings: "-p --project-dir",
+  idle: "-h --help -v --version -m --dry-run --status --stop",
+  spoilers: "-t --continuous --fail-fast --scan --daemon --build-cache --console --rerun",
+};
+
+const REPORTS = ["**/build/test-results/*/*.xml"];
+const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
+const SETTINGS_FILES = ["settings.gradle", "settings.gradle.kts"];
+const TEST_TASK = /(^|:)(test\w*|\w+Test|check|build)$/;
+
+function choice({ project: { snapshot }, folder }: Job, tests: readonly Wanted[]): string[] {
+  const taskOf = ({ path }: Wanted): string => {
+    const home = foldersAbove(path).find((above) => BUILD_FILES.some((name) => snapshot.has(inFolder(above, name))));
+    return [
+      "",
+      ...relative(`/${folder}`, `/${home ?? folder}`)
+        .split("/")
+        .filter(Boolean),
+      "test",
+    ].join(":");
+  };
+  return [...Map.groupBy(tests, taskOf)].flatMap(([task, own]) => [
+    task,
+    ...own.flatMap((test) => ["--tests", `*${classOf(test)}.${test.names.at(-1)}`]),
+  ]);
+}
+
+const holds =
+  (names: string[]): Runner["detect"] =>
+  (snapshot, folder) =>
+    names.some((name) => snapshot.has(inFolder(folder, name)));
+
+export const gradle: Runner = {
+  ...JAVA,
+  name: "gradle",
+  invocation(argv) {
+    if (argv[0] !== "gradle" && argv[0] !== "gradlew") return null;
+    const tasks = argv.slice(1).filter((word) => TEST_TASK.test(word));
+    const read = { ...readArguments(argv.slice(0, 1), argv.slice(1), SYNTAX), targets: [] };
+    if (tasks.length === 0 || /(-x|--exclude-task)[ =]:?test\b/.test(argv.join(" "))) return narrowedTo(read, "none");
+    if (!tasks.some((task) => /^(test|check|build)$/.test(task))) return narrowedTo(read, "subset");
+    return read.options.some(({ name }) => /^(--tests|-x|--exclude-task|-p|--project-dir)$/.test(name)) ||
+      read.scope === "none"
+      ? read
+      : { ...read, scope: "whole" };
+  },
+  // It prints totals only when a test fails.
+  readConsole(output) {
+    const found = countsIn(output, /^\d+ tests? completed, \d+ failed.*$/gm, {
+      passed: "tests? completed",
+      failed: "failed",
+      skipped: "skipped",
+    });
+    const failed = matchesOf(output, /^([\w.$]+) > (?:.* > )?(.+) FAILED$/gm);
+    return consoleReport(found && { ...found, passed: found.passed - found.failed - found.skipped }, {
+      failed: failed.map(([classname = "", name = ""]) => JAVA.junitName({ classname, name, file: null, suites: [] })),
+    });
+  },
+  reports: REPORTS,
+  configFiles: /^junit-platform\.properties$/,
+  manifests: [...BUILD_FILES, ...SETTINGS_FILES],
+  isWorkspace: holds(SETTINGS_FILES),
+  detect: holds([...BUILD_FILES, ...SETTINGS_FILES]),
+  usualCommand: ["gradle", "test"],
+  install: "Install Gradle and a JDK, or commit the Gradle wrapper.",
+  launch(job) {
+    const options = keptOptions(job.invocation, SYNTAX, true).filter((word) => !TEST_TASK.test(word));
+    return {
+      argv: [
+        ...javaProgram(job, "gradlew"),
+        // A daemon would outlive us, and a cached task would report an earlier run.
+        ...["--no-daemon", "--no-build-cache", "--continue", "--console=plain"],
+        ...(job.tests ? [...options, ...choice(job, job.tests)] : job.invocation.args),
+      ],
+      read: freshReports(join(job.root, job.folder), REPORTS, JAVA.junitName),
+    };
+  },
+};

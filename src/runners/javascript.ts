@@ -1,0 +1,120 @@
+// What the JavaScript runners share.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Snapshot } from "../change/snapshot";
+import { foldersAbove, inFolder } from "../core/paths";
+import type { Job, Reported, Runner, Wanted } from "./runner";
+import { titlePattern } from "./titles";
+
+export const JAVASCRIPT = {
+  languages: ["typescript", "javascript"],
+  manifests: ["package.json"],
+  testFiles: /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|test\/[^/]*|test)\.[cm]?[jt]sx?$/,
+} satisfies Partial<Runner>;
+
+export const USUAL_REPORTS = ["{junit,test-results,test-report}.xml", "{reports,test-results,coverage}/junit*.xml"];
+
+export const installFromNpm = (name: string): string =>
+  `Install the project's dependencies (\`npm install\`), with ${name} among them.`;
+
+interface Manifest {
+  version?: string;
+  scripts?: Record<string, unknown>;
+  dependencies?: object;
+  devDependencies?: object;
+}
+
+function parseObject<T>(text: string | null): Partial<T> {
+  try {
+    return JSON.parse(text ?? "") ?? {};
+  } catch {
+    // The runner will have said what is wrong.
+    return {};
+  }
+}
+
+export const manifestIn = (snapshot: Snapshot, folder: string): Manifest =>
+  parseObject<Manifest>(snapshot.text(inFolder(folder, "package.json")));
+
+/** Detects a runner by its config file, or by its name among the package's dependencies. */
+export const usesPackage =
+  (name: string, configFiles: RegExp): Runner["detect"] =>
+  (snapshot, folder) => {
+    const manifest = manifestIn(snapshot, folder);
+    const declared = { ...manifest, ...manifest.dependencies, ...manifest.devDependencies };
+    return name in declared || [...(snapshot.children(folder) ?? [])].some((file) => configFiles.test(file));
+  };
+
+/** Whether the installed release of a package is `version` or later. */
+export function installedSince({ root, folder }: Job, name: string, version: string): boolean {
+  const manifest = foldersAbove(inFolder(folder, "_"))
+    .map((above) => join(root, above, "node_modules", name, "package.json"))
+    .find(existsSync);
+  const installed = manifest && parseObject<Manifest>(readFileSync(manifest, "utf8")).version;
+  return !!installed && Bun.semver.order(installed, version) >= 0;
+}
+
+/** The invocation's program. Under Yarn's Plug'n'Play only Yarn can find it. */
+export function nodeProgram({ root, invocation: { program } }: Job): string[] {
+  return existsSync(join(root, ".pnp.cjs")) && program[0] !== "yarn" ? ["yarn", "run", "-B", ...program] : program;
+}
+
+/** Runners differ in how they join a title to its groups, so only the title is matched. A namesake does no harm. */
+export function namePattern(tests: readonly Wanted[]): string {
+  const titles = new Set(tests.map(({ names, dynamic }) => titlePattern(names.at(-1) ?? "", dynamic)));
+  return `(?:^|\\s)(?:${[...titles].join("|")})\\s*$`;
+}
+
+/** Past this, a pattern would not fit on a command line, and the files are run whole. */
+const MAX_PATTERN = 20_000;
+
+export function nameFilter(option: string, { tests }: Job): string[] {
+  const pattern = tests && namePattern(tests);
+  return pattern && pattern.length < MAX_PATTERN ? [`${option}=${pattern}`] : [];
+}
+
+interface JestReport {
+  testResults?: { name: string; status: string; message?: string; assertionResults: JestCase[] }[];
+}
+
+interface JestCase {
+  ancestorTitles: string[];
+  title: string;
+  status: string;
+  failureMessages?: string[] | null;
+  location?: { line: number } | null;
+  invocations?: number;
+}
+
+const RAN_OUT_OF_TIME = /^(Error: )?(thrown: "Exceeded timeout of|(Test|Hook) timed out in)/;
+
+/** Reads the JSON report of Jest, whose shape Vitest shares. */
+export function readJestReport(path: string): Reported[] {
+  const report: JestReport = existsSync(path) ? parseObject(readFileSync(path, "utf8")) : {};
+  return (report.testResults ?? []).flatMap(({ name: file, status, message, assertionResults }) => {
+    const cases = assertionResults.map((one) => ({ file, ...readJestCase(one) }));
+    const unexplained =
+      status === "failed" && !cases.some(({ outcome }) => outcome !== "passed" && outcome !== "skipped");
+    return unexplained ? [...cases, { file, names: [], outcome: "load_error", message }] : cases;
+  });
+}
+
+function readJestCase({
+  ancestorTitles,
+  title,
+  status,
+  failureMessages,
+  location,
+  invocations = 1,
+}: JestCase): Reported {
+  const message = failureMessages?.join("\n") ?? "";
+  const failure = RAN_OUT_OF_TIME.test(message) ? "timed_out" : "failed";
+  return {
+    names: [...ancestorTitles.filter(Boolean), title],
+    line: location?.line,
+    outcome: status === "passed" ? "passed" : status === "failed" ? failure : "skipped",
+    message,
+    flaky: status === "passed" && (message !== "" || invocations > 1),
+  };
+}

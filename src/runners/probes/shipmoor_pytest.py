@@ -1,0 +1,91 @@
+"""A pytest plugin that chooses tests by their exact names, and reports each as it begins and ends."""
+
+import os
+
+import pytest
+
+import shipmoor_probe as probe
+
+SEEDS = {"randomly_seed": 1, "random_order_seed": "1"}
+# A chosen test runs in this process, whatever became of the others.
+WHEN_CHOSEN = {"numprocesses": 0, "dist": "no", "tx": [], "testmon": False}
+ALWAYS = {"maxfail": 0, "continue_on_collection_errors": True, "stepwise": False, "usepdb": False, "looponfail": False}
+
+_retried = set()
+_session = {"root": "", "reports": True}
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests():
+    probe.cache_bytecode()
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_cmdline_main(config):
+    for name, value in {**SEEDS, **ALWAYS, **(WHEN_CHOSEN if probe.CHOSEN else {})}.items():
+        if hasattr(config.option, name):
+            setattr(config.option, name, value)
+    yield
+
+
+def pytest_configure(config):
+    # An xdist worker passes its reports on to the process that started it.
+    _session.update(root=str(config.rootdir), reports=not hasattr(config, "workerinput"))
+
+
+def _parse(nodeid):
+    path, _, rest = nodeid.partition("::")
+    names, bracket, row = rest.partition("[")
+    file = os.path.normpath(os.path.join(_session["root"], path))
+    return file, names.split("::") if names else [], row.rpartition("]")[0] if bracket else None
+
+
+def _emit(nodeid, outcome, message=""):
+    if _session["reports"]:
+        file, names, row = _parse(nodeid)
+        probe.emit(file, names, outcome, message, row, outcome == "passed" and nodeid in _retried)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if probe.is_chosen(*_parse(item.nodeid)[:2])]
+
+
+def pytest_deselected(items):
+    for item in items if probe.CHOSEN else []:
+        _emit(item.nodeid, "skipped", "pytest's configuration deselects it.")
+
+
+def pytest_collectreport(report):
+    if not report.passed:
+        _emit(report.nodeid, "skipped" if report.skipped else "load_error", _account(report))
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(call):
+    report = (yield).get_result()
+    if call.excinfo and report.failed and not call.excinfo.errisinstance(pytest.FixtureLookupError):
+        report.shipmoor_trace = probe.describe(call.excinfo.value)
+
+
+def pytest_runtest_logstart(nodeid):
+    _emit(nodeid, "unfinished")
+
+
+def pytest_runtest_logreport(report):
+    is_subtest = hasattr(report, "context")
+    if report.outcome == "rerun":
+        _retried.add(report.nodeid)
+    elif report.failed:
+        _emit(report.nodeid, "load_error" if report.when == "setup" else "failed", _account(report))
+    elif hasattr(report, "wasxfail") and not is_subtest:
+        _emit(report.nodeid, "skipped", ("It is marked as expected to fail. " + report.wasxfail).strip())
+    elif not is_subtest and (report.skipped or report.when == "call"):
+        _emit(report.nodeid, report.outcome, _account(report))
+
+
+def _account(report):
+    if isinstance(report.longrepr, (tuple, list)):
+        return report.longrepr[2]
+    return getattr(report, "shipmoor_trace", None) or report.longreprtext

@@ -1,0 +1,62 @@
+// What the Rust runners share.
+
+import { relative } from "node:path";
+import type { Snapshot } from "../change/snapshot";
+import { foldersAbove, inFolder } from "../core/paths";
+import type { Job, Runner } from "./runner";
+
+interface CargoManifest {
+  package?: { name?: string };
+  lib?: { name?: string };
+  test?: { name: string; path?: string }[];
+  workspace?: object;
+}
+
+export function cargoManifest(snapshot: Snapshot, folder: string): CargoManifest {
+  try {
+    return Bun.TOML.parse(snapshot.text(inFolder(folder, "Cargo.toml")) ?? "");
+  } catch {
+    // Cargo will say what is wrong with it.
+    return {};
+  }
+}
+
+export const crateOf = (snapshot: Snapshot, path: string): string =>
+  foldersAbove(path).find((folder) => snapshot.has(inFolder(folder, "Cargo.toml"))) ?? "";
+
+export const RUST = {
+  languages: ["rust"],
+  manifests: ["Cargo.toml"],
+  testFiles: /\.rs$/,
+  isWorkspace: (snapshot, folder) => cargoManifest(snapshot, folder).workspace !== undefined,
+} satisfies Partial<Runner>;
+
+export const CARGO_VALUED = `-p -F -j -Z --package --exclude --features --test --bin --example --bench --manifest-path
+  --target --target-dir --jobs --color --config --message-format --skip --test-threads`;
+export const CARGO_FILTERS = `-p --package --exclude --lib --bin --bins --test --example --examples --bench --benches --doc
+  --skip --ignored --exact`;
+/** They choose what to build, as we do when we choose the tests. */
+export const CARGO_TARGETS = "--workspace --all --all-targets --tests --manifest-path";
+
+/** The name of the integration test that `path` is part of; null for a file of the crate's own code. */
+export function testTargetOf(snapshot: Snapshot, path: string): string | null {
+  const crate = crateOf(snapshot, path);
+  const inside = relative(`/${crate}`, `/${path}`);
+  const declared = cargoManifest(snapshot, crate).test?.find((target) => target.path === inside);
+  return declared?.name ?? /^tests\/([^/.]+)/.exec(inside)?.[1] ?? null;
+}
+
+/** The options and filters that build only what holds the job's tests, and run only those. */
+export function cargoChoice({ tests, project: { snapshot } }: Job): { build: string[]; filters: string[] } {
+  const build = (tests ?? []).flatMap(({ path }) => {
+    const crate = crateOf(snapshot, path);
+    const has = (file: string): boolean => snapshot.has(inFolder(crate, file));
+    const manifest = cargoManifest(snapshot, crate);
+    const target = testTargetOf(snapshot, path);
+    const isTarget =
+      has(`tests/${target}.rs`) || has(`tests/${target}/main.rs`) || manifest.test?.some(({ name }) => name === target);
+    const own = [...(has("src/lib.rs") || manifest.lib ? ["--lib"] : []), "--bins"];
+    return [`--package=${manifest.package?.name}`, ...(target ? [isTarget ? `--test=${target}` : "--tests"] : own)];
+  });
+  return { build: [...new Set(build)], filters: [...new Set(tests?.map(({ names }) => names.join("::")))] };
+}

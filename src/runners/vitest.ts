@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
+import { consoleReport, countsIn, matchesOf, sumOf } from "./console";
+import {
+  installedSince,
+  installFromNpm,
+  JAVASCRIPT,
+  nameFilter,
+  nodeProgram,
+  readJestReport,
+  USUAL_REPORTS,
+  usesPackage,
+} from "./javascript";
+import { filesOf } from "./job";
+import type { Runner } from "./runner";
+
+const SYNTAX: Syntax = {
+  valued: `-t -c -r --testNamePattern --config --root --dir --project --reporter --outputFile --shard --exclude --pool
+    --environment --mode --bail --retry --maxWorkers --minWorkers --testTimeout --hookTimeout --workspace`,
+  filters: "-t --testNamePattern --changed --exclude --project --tagsFilter --typecheck.only",
+  settings: "-c --config -r --root --dir --workspace",
+  idle: "-h --help -v --version --standalone --clearCache",
+  shard: "--shard",
+  reports: "--outputFile",
+  spoilers: "--reporter -w --watch --run --ui --open -u --update --bail --coverage --sequence.seed",
+};
+
+const CONFIG = /^vitest\.(.+\.)?(config|workspace|projects)\.\w+$/;
+const RUNS = ["run", "watch", "dev", "related"];
+const RUNS_NOTHING = ["list", "init", "bench", "typecheck"];
+
+export const vitest: Runner = {
+  ...JAVASCRIPT,
+  name: "vitest",
+  invocation(argv) {
+    if (argv[0] !== "vitest") return null;
+    const [, verb = ""] = argv;
+    const read = readArguments(["vitest"], argv.slice([...RUNS, ...RUNS_NOTHING].includes(verb) ? 2 : 1), SYNTAX);
+    if (RUNS_NOTHING.includes(verb)) return narrowedTo(read, "none");
+    return verb === "related" ? narrowedTo(read, "subset") : read;
+  },
+  readConsole(output) {
+    const words = { passed: "passed", failed: "failed", skipped: "skipped|todo|expected fail" };
+    const failed = matchesOf(output, /^ *FAIL +(?:\|[^|\n]+\| +|\S+ {2})?(\S+)(?: > (.+)| \[ .*)$/gm);
+    return consoleReport(countsIn(output, /^ +Tests {2}(\d+ .*\(\d+\)|no tests)$/gm, words), {
+      failed: failed.map(([file, names]) => ({ file, names: names ? names.split(" > ") : [] })),
+      unloaded: sumOf(output, /⎯ Failed Suites (\d+) ⎯/g) + sumOf(output, /^ +Errors {2}(\d+) error/gm),
+    });
+  },
+  reports: [...USUAL_REPORTS, ".vitest/**/*.xml"],
+  junitName: ({ classname, name, file }) => ({
+    file: file ?? classname,
+    names: name === classname ? [] : name.split(" > "),
+  }),
+  configFiles: CONFIG,
+  modules: ["vitest"],
+  detect: usesPackage("vitest", CONFIG),
+  usualCommand: ["vitest", "run"],
+  install: installFromNpm("vitest"),
+  launch(job) {
+    const report = join(job.scratch, "report.json");
+    return {
+      argv: [
+        ...nodeProgram(job),
+        "run",
+        ...filesOf(job).map((file) => file.replace(/^\.\/(?!-)/, "")),
+        ...keptOptions(job.invocation, SYNTAX, job.tests !== null),
+        ...nameFilter("--testNamePattern", job),
+        ...["--reporter=default", "--reporter=json", `--outputFile.json=${report}`],
+        ...["--bail=0", "--coverage.enabled=false", "--sequence.seed=1"],
+        ...(installedSince(job, "vitest", "3.0.0") ? ["--includeTaskLocation"] : []),
+      ],
+      read: () => readJestReport(report),
+    };
+  },
+};

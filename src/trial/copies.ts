@@ -1,0 +1,100 @@
+import { mkdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import type { Repository } from "../change/git";
+import { codeOf, messageOf, operationalError, ShipmoorError } from "../core/errors";
+import { lazy } from "../core/memo";
+import { type Project, projectOf } from "../languages/project";
+import type { Site } from "../runners/runner";
+import { gitFolder } from "./checkout";
+import { keyOf, snapshotOf } from "./contents";
+import { runLine } from "./execute";
+import { explainLeftOut, ignoredInputs } from "./inputs";
+import { type Layout, layoutOf } from "./layout";
+import { makePool } from "./pool";
+import { pruneSlots, type Slot, takeSlot } from "./slots";
+import { removeTree, restore, type Seal, seal, sync } from "./sync";
+import type { Contents, Execution, TrialSettings } from "./trial";
+
+/** A copy that is ready to run something in. */
+export interface Copy extends Site {
+  build: Execution | null;
+  /** A failure's message, with what the copy's own make-up has to do with it. */
+  explain(message: string): string;
+}
+
+export interface Copies {
+  projectOf(contents: Contents): Project;
+  /** `alone`: no other copy is in use meanwhile. */
+  use<T>(contents: Contents, work: (copy: Copy) => Promise<T>, alone?: boolean): Promise<T>;
+  close(): void;
+}
+
+interface Held {
+  slot: Slot;
+  key?: string;
+  built?: { execution: Execution; seal: Seal };
+}
+
+export function openCopies(repo: Repository, settings: TrialSettings): Copies {
+  const pool = makePool(Math.min(4, Math.max(2, availableParallelism())), (): Held => ({ slot: takeSlot(repo.root) }));
+  const projects = new Map<string, Project>();
+  const git = lazy(() => gitFolder(repo));
+  // Read once, so that every copy is given the same.
+  const inputs = lazy(() => ignoredInputs(repo));
+
+  function projectFor(contents: Contents): Project {
+    const key = keyOf(contents);
+    if (!projects.has(key)) projects.set(key, projectOf(snapshotOf(contents)));
+    return projects.get(key) as Project;
+  }
+
+  async function prepare(held: Held, contents: Contents): Promise<Copy> {
+    const { slot } = held;
+    const project = projectFor(contents);
+    const [around, ...parts] = await Promise.all([inputs(), git(), layoutOf(project.snapshot)]);
+    const site = { root: slot.root, cache: slot.cache, scratch: slot.scratch, project, folder: "" };
+    removeTree(slot.scratch);
+    mkdirSync(slot.scratch);
+    if (held.key !== keyOf(contents) || !held.built || !restore(slot.root, held.built.seal)) {
+      Object.assign(held, { key: keyOf(contents), built: undefined });
+      await fill(slot, new Map([around.layout, ...parts].flatMap((layout) => [...layout])));
+      if (settings.buildCommand) {
+        settings.onProgress?.("building");
+        const { execution } = await runLine(site, settings.buildCommand, settings.timeoutMs);
+        held.built = { execution, seal: seal(slot.root) };
+      }
+    }
+    const explain = (message: string): string => message + explainLeftOut(around, message, held.built !== undefined);
+    return { ...site, build: held.built?.execution ?? null, explain };
+  }
+
+  return {
+    projectOf: projectFor,
+    use: (contents, work, alone) =>
+      pool.use({ prefer: ({ key }) => key === keyOf(contents), alone }, async (held) =>
+        work(await prepare(held, contents)),
+      ),
+    close() {
+      const used = pool.drain();
+      for (const { slot } of used) slot.release();
+      if (used.length > 0) pruneSlots();
+    },
+  };
+}
+
+async function fill(slot: Slot, layout: Layout): Promise<void> {
+  try {
+    slot.ledger = await sync(slot.root, layout, slot.ledger).catch(() => {
+      // The last run may have left what cannot be swept, such as a folder that cannot be read.
+      removeTree(slot.root);
+      return sync(slot.root, layout, new Map());
+    });
+  } catch (error) {
+    if (error instanceof ShipmoorError) throw error;
+    const fix =
+      codeOf(error) === "ENOSPC"
+        ? "Free some disk space, or set SHIPMOOR_HOME to a larger disk."
+        : "Run again once the files have stopped changing.";
+    throw operationalError(`cannot make a copy to run the tests in: ${messageOf(error)}`, fix);
+  }
+}

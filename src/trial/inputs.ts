@@ -1,0 +1,119 @@
+// The git-ignored files that tests may need: `.env`, generated modules, downloaded data, installed packages.
+
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { environmentOf } from "../change/environment";
+import { git, type Repository, records } from "../change/git";
+import { folderOf, foldersAbove, nameOf } from "../core/paths";
+import { RUNNERS } from "../runners";
+import { fileItem, type Layout, linkItem, movedLink } from "./layout";
+import { linkPackages } from "./node-modules";
+
+export interface Inputs {
+  layout: Layout;
+  /** What tests might miss: build output, and what is too large to copy. */
+  leftOut: { path: string; why: "built" | "large" }[];
+}
+
+const NEVER_NEEDED =
+  /^(\.git|\.shipmoor|node_modules|__pycache__|\.\w*_?cache|\.(tox|nox|hypothesis|gradle|turbo|next|vite|vitest|nyc_output|idea|vscode|claude|direnv|terraform|DS_Store)|\.coverage(\..*)?|htmlcov|.*\.(py[co]|log|tsbuildinfo))$/;
+const BUILD_FOLDER = /^(dist|build|_build|out|target|coverage|\.output)$/;
+/** In a JavaScript package these names, when git ignores them, are compiled code too. */
+const JS_BUILD_FOLDER = /^(lib|es|esm|cjs|umd|bin|(dist|lib|build)[-.].*)$/;
+const COMPILED = /\.([cm]?js|d\.[cm]?ts)(\.map)?$/;
+const MANIFESTS = [...new Set(RUNNERS.flatMap(({ manifests }) => manifests))];
+
+/** For each ignored file or folder. */
+const LIMIT = { files: 10_000, bytes: 512 << 20 };
+
+/** Output made from the work tree's code, which must not stand in for the copy's. */
+function isBuilt(root: string, path: string): boolean {
+  const [folder, name] = [folderOf(path), nameOf(path)];
+  const beside = (file: string): boolean => existsSync(join(root, folder, file));
+  if (BUILD_FOLDER.test(name)) return folder === "" || MANIFESTS.some(beside);
+  if (COMPILED.test(name))
+    return ["ts", "tsx", "mts", "cts"].some((type) => beside(name.replace(COMPILED, `.${type}`)));
+  const isOutDir = (): boolean =>
+    beside("tsconfig.json") &&
+    readFileSync(join(root, folder, "tsconfig.json"), "utf8").match(/"outDir"\s*:\s*"(?:\.\/)?([^"/]+)/)?.[1] === name;
+  return beside("package.json") && (JS_BUILD_FOLDER.test(name) || isOutDir());
+}
+
+const isEnvironment = (place: string): boolean =>
+  ["pyvenv.cfg", "conda-meta"].some((name) => existsSync(join(place, name)));
+
+export async function ignoredInputs(repo: Repository): Promise<Inputs> {
+  const { root } = repo;
+  const [ignored, manifests] = await Promise.all([environmentOf(repo).ignored(), packageManifests(repo)]);
+  const inputs: Inputs = { layout: linkPackages(root, manifests), leftOut: [] };
+  const listed = ignored.map((path) => path.replace(/\/$/, ""));
+  const all = new Set([...listed, ...(isEnvironment(join(root, ".venv")) ? [".venv"] : [])]);
+  for (const path of [...all].filter((one) => !foldersAbove(one).some((above) => all.has(above)))) {
+    const found = gather(root, path, inputs);
+    if (!found) inputs.leftOut.push({ path, why: "large" });
+    for (const [inside, item] of found ?? []) inputs.layout.set(inside, item);
+  }
+  return inputs;
+}
+
+async function packageManifests({ root, commonDir }: Repository): Promise<string[]> {
+  const listing = [
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard",
+    "--exclude=node_modules",
+    "--",
+    ":(glob)**/package.json",
+  ];
+  return commonDir === null ? [] : records(await git(root, listing));
+}
+
+/** What to bring in from at and below `start`; null when that is past the limit. */
+function gather(root: string, start: string, { leftOut }: Inputs): Layout | null {
+  const layout: Layout = new Map();
+  const pending = [start];
+  let bytes = 0;
+  for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
+    if (path.split("/").some((name) => NEVER_NEEDED.test(name))) continue;
+    if (isBuilt(root, path)) {
+      leftOut.push({ path, why: "built" });
+      continue;
+    }
+    const place = join(root, path);
+    const stat = lstatSync(place, { throwIfNoEntry: false });
+    const file = stat?.isFile() ? fileItem(place) : null;
+    if (file) layout.set(path, file);
+    else if (stat?.isSymbolicLink()) layout.set(path, movedLink(root, path, readlinkSync(place)));
+    else if (isEnvironment(place)) layout.set(path, linkItem(place));
+    // Another work tree or clone is not this project's input.
+    else if (stat?.isDirectory() && !existsSync(join(place, ".git")))
+      pending.push(...namesIn(place).map((name) => `${path}/${name}`));
+    bytes += file?.size ?? 0;
+    if (layout.size + pending.length > LIMIT.files || bytes > LIMIT.bytes) return null;
+  }
+  return layout;
+}
+
+function namesIn(place: string): string[] {
+  try {
+    return readdirSync(place);
+  } catch {
+    // Such as the data folder of a database in a container.
+    return [];
+  }
+}
+
+/** What to add to a failure's message when it names something that copies lack. */
+export function explainLeftOut({ leftOut }: Inputs, message: string, hasBuild: boolean): string {
+  const isUnresolved = /Failed to resolve entry for package|Cannot find (package|module)/.test(message);
+  const missing = leftOut.find(
+    ({ path, why }) =>
+      (why === "large" || !hasBuild) && (message.includes(`${nameOf(path)}/`) || (why === "built" && isUnresolved)),
+  );
+  if (!missing) return "";
+  return missing.why === "built"
+    ? `\n${missing.path} is git-ignored build output, so the copy under test lacks it. If the tests need it, set build.command in .shipmoor.yaml.`
+    : `\n${missing.path} is git-ignored and too large to copy, so the copy under test lacks it. Have the tests reach it by an absolute path or a symlink.`;
+}

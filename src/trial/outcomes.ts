@@ -1,0 +1,97 @@
+// What one process says about each of the tests that it was asked to run.
+
+import { isWithin } from "../core/paths";
+import type { CaseResult, Outcome } from "../runners/results";
+import type { Wanted } from "../runners/runner";
+import type { Case, Ran } from "./execute";
+import type { TestResult } from "./trial";
+
+export interface Reading extends Omit<TestResult, "isolated"> {
+  /** False when another test may have kept it from running. The outcome then holds only if it is not run again. */
+  settled: boolean;
+}
+
+const WORST_FIRST: Outcome[] = ["absent", "failed", "timed_out", "load_error", "passed", "skipped"];
+const NOTHING_MATCHED = /\bno tests? (files )?(found|ran|to run)/i;
+
+export const isFinished = (one: Case): one is CaseResult => one.outcome !== "unfinished";
+
+/** Whether a case is of the file, group, folder or Go package that holds a test. */
+const holds = ({ id }: Case, test: Wanted): boolean =>
+  test.id.startsWith(`${id}::`) || id === "." || isWithin(id, test.path);
+
+const messagesOf = (cases: readonly Case[]): string =>
+  [...new Set(cases.map(({ message }) => message).filter(Boolean))].join("\n\n");
+
+export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: string): Reading {
+  const { execution, ending } = ran;
+  const own = ran.cases.filter(({ id }) => id === test.id);
+  const cases = own.filter(isFinished);
+  const reading = (outcome: Outcome, message: string, settled = true): Reading => ({
+    id: test.id,
+    outcome,
+    cases,
+    message: message.trim(),
+    settled,
+  });
+  const around = ran.cases.filter((one) => holds(one, test));
+  const broken = around.filter(
+    ({ outcome }) => outcome === "load_error" || outcome === "failed" || outcome === "timed_out",
+  );
+  const worst = WORST_FIRST.find((outcome) => cases.some((one) => one.outcome === outcome));
+  const name = execution.runner ?? execution.command;
+  const running = new Set(ran.cases.filter((one) => !isFinished(one)).map(({ id }) => id));
+  const wasStopped = ending === "timed_out" || ending === "flooded";
+
+  if (ending === "not_started") return reading("absent", `${name} could not start. ${install}\n${execution.output}`);
+  if (running.has(test.id) && worst !== "failed") {
+    const said = messagesOf([...own, ...broken]) || execution.output;
+    if (wasStopped)
+      return reading("timed_out", `${name} ${execution.trouble} in this test.\n${said}`, running.size === 1);
+    return reading(
+      execution.exitCode === 0 ? "absent" : "failed",
+      `The process ended in the middle of this test.\n${said}`,
+      isOnlyTest,
+    );
+  }
+  if (worst === "passed") return reading(worst, "");
+  if (worst && (worst !== "skipped" || broken.length === 0)) {
+    const causes = cases.filter(({ outcome }) => outcome === worst);
+    return reading(
+      worst,
+      messagesOf([...(worst === "load_error" ? broken : []), ...causes]) || `${name} reports it as ${worst}.`,
+    );
+  }
+  if (wasStopped) return reading("timed_out", `${name} ${execution.trouble}.\n${execution.output}`, false);
+  if (broken.length > 0) {
+    const outcome = broken.every((one) => one.outcome === "timed_out") ? "timed_out" : "load_error";
+    return reading(
+      outcome,
+      messagesOf(broken) || execution.output,
+      running.size === 0 && (worst !== undefined || messagesOf(broken) !== ""),
+    );
+  }
+  if (around.some(({ outcome }) => outcome === "skipped"))
+    return reading("skipped", messagesOf(around) || `${name} skips all of its file or group.`);
+  const couldNotLoad = ran.cases.length === 0 && execution.exitCode !== 0 && !NOTHING_MATCHED.test(execution.output);
+  return couldNotLoad
+    ? reading("load_error", execution.output, false)
+    : reading("absent", `${name} did not report this test.\n${execution.output}`, false);
+}
+
+const MOST_RUN_SINGLY = { crashed: 8, stopped: 3 };
+
+/** The groups in which to run again the tests that a process left unsettled; none when that would show nothing new. */
+export function regroup(
+  all: readonly Wanted[],
+  open: readonly Wanted[],
+  { ending, cases, execution }: Ran,
+): Wanted[][] {
+  if (open.length === 0 || all.length === 1) return [];
+  if (open.length < all.length) return [[...open]];
+  const byFile = [...Map.groupBy(open, ({ path }) => path).values()];
+  const most = ending === "timed_out" || ending === "flooded" ? MOST_RUN_SINGLY.stopped : MOST_RUN_SINGLY.crashed;
+  if (byFile.length > 1) return byFile.length <= most || ending === "exited" ? byFile : [];
+  const neverLoaded = ending === "exited" && cases.length === 0 && execution.exitCode !== 0;
+  return neverLoaded || open.length > most ? [] : open.map((test) => [test]);
+}
