@@ -11,6 +11,16 @@ export interface Listing {
 /** A name of two words is a subcommand. Help lists them in this order. */
 export const COMMANDS: Record<string, Listing> = {
   scan: { summary: "Find invented imports, stubs and other faults in a change", load: () => import("./scan") },
+  "test-evidence": {
+    summary: "Tell whether the tests ran, shrank or were gutted",
+    load: () => import("./test-evidence"),
+  },
+  "test-evidence run": { summary: "Run the tests and record the result", load: () => import("./test-evidence-run") },
+  "test-evidence hook": {
+    summary: "Record a test run from an agent's shell event",
+    load: () => import("./test-evidence-hook"),
+    hook: true,
+  },
   rules: { summary: "List the scan rules", load: () => import("./rules") },
   explain: { summary: "Show one scan rule, with examples", load: () => import("./explain") },
   review: { summary: "Ask your own model for advisory findings", load: () => import("./review") },

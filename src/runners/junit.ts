@@ -16,6 +16,7 @@ export interface JUnitCase extends Pick<CaseResult, "message" | "flaky"> {
 
 export const REPORT_LIMIT: InputLimit = { what: "test report", maxBytes: 128 << 20 };
 const MAX_MESSAGE = 8000;
+const PROLOG = /^(?:[^<]+|<\?.*?\?>|<!--.*?-->)*/s;
 
 type Element = Bun.XML.Node;
 
@@ -62,8 +63,7 @@ export function readJUnit(xml: string, name = "report"): JUnitCase[] {
 function parseXml(xml: string, name: string): Element {
   if (xml.trim() === "") throw malformed(name, "it is empty");
   // Entities that a DOCTYPE defines can blow up in memory. Further down, it is only a test's output.
-  const prolog = xml.slice(0, Math.max(0, xml.search(/<testsuite/)) || undefined);
-  if (prolog.includes("<!DOCTYPE")) throw malformed(name, "it has a DOCTYPE");
+  if (xml.slice(PROLOG.exec(xml)?.[0].length).startsWith("<!DOCTYPE")) throw malformed(name, "it has a DOCTYPE");
   // Runners copy terminal colours into reports, raw or as references, though XML forbids both.
   const legal = xml.replace(
     /[^\P{Cc}\t\n\r]|[\uFFFE\uFFFF]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/giu,
@@ -123,7 +123,8 @@ export function mergeReports(reports: readonly JUnitCase[][]): JUnitCase[] {
     const worst = worstOf(namesakes);
     const held = merged.get(key);
     if (held && badnessOf(worstOf(held)) >= badnessOf(worst)) continue;
-    merged.set(key, BADNESS[worst.outcome] >= BADNESS.failed ? [worst] : namesakes);
+    const isOneTest = worst.name !== "" && BADNESS[worst.outcome] >= BADNESS.failed;
+    merged.set(key, isOneTest ? namesakes.filter((each) => each === worst || each.outcome === "skipped") : namesakes);
   }
   return [...merged.values()].flat();
 }

@@ -20,7 +20,7 @@ export interface Counts {
 }
 
 /** A case that did not load or timed out counts as failed. */
-export function countCases(cases: readonly CaseResult[]): Counts {
+export function countCases(cases: readonly Pick<CaseResult, "outcome">[]): Counts {
   const count = (...outcomes: Outcome[]): number => cases.filter(({ outcome }) => outcomes.includes(outcome)).length;
   return { passed: count("passed"), failed: count("failed", "load_error", "timed_out"), skipped: count("skipped") };
 }

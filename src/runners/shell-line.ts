@@ -128,8 +128,10 @@ function readBody(reading: Reading, body: Body, shell: Shell, setting: Setting):
   if (body.kind === "command") readCommand(reading, body, shell, setting);
   else if (body.kind === "function") shell.functions = new Map(shell.functions).set(body.name, body.statements);
   else if (body.kind === "branch") {
+    // `if ! pytest; then exit 1; fi` passes the failure on.
     const decides = body.statements.some(({ body }) => body.kind === "command" && /^exit$/.test(firstText(body.words)));
-    readStatements(reading, body.conditions, shell, { ...setting, masked: setting.masked || !decides });
+    const conditions = body.conditions.map((condition) => ({ ...condition, negated: false }));
+    readStatements(reading, conditions, shell, { ...setting, masked: setting.masked || !decides });
     const inner = { ...shell };
     readStatements(reading, body.statements, inner, { ...setting, conditional: true });
     if (inner.folder !== shell.folder) shell.folder = null;

@@ -119,10 +119,11 @@ const wordsOf = (nodes: SgNode[]): Word[] =>
 function partsOf(node: SgNode, quoted: boolean): Word {
   const source = node.text();
   switch (kindOf(node)) {
-    case "word":
-      return /^~(\/|$)/.test(source)
-        ? [{ kind: "variable", name: "HOME", fallback: null, quoted: true }, text(source.slice(1))]
-        : [text(source.replace(/\\(.)/gs, (_, char: string) => (char === "\n" ? "" : char)))];
+    case "word": {
+      const plain = source.replace(/\\(.)/gs, (_, char: string) => (char === "\n" ? "" : char));
+      if (!/^~(\/|$)/.test(source)) return [text(plain)];
+      return [{ kind: "variable", name: "HOME", fallback: null, quoted: true }, text(plain.slice(1))];
+    }
     case "raw_string":
       return [text(source.slice(1, -1))];
     case "string":

@@ -1,0 +1,86 @@
+// Times the hook and a report from the spool against their yardsticks, side by side.
+// Usage: bun bench/test-evidence-speed.ts [BINARY]
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+
+const ROUNDS = 60;
+const binary = resolve(process.argv[2] ?? "dist/shipmoor");
+const scratch = mkdtempSync(join(tmpdir(), "shipmoor-bench-"));
+const cwd = join(scratch, "repo");
+const env = { ...process.env, CI: undefined, SHIPMOOR_HOME: join(scratch, "home") };
+
+function write(path: string, text: string): string {
+  const absolute = resolve(cwd, path);
+  mkdirSync(dirname(absolute), { recursive: true });
+  writeFileSync(absolute, text);
+  return absolute;
+}
+
+function run(argv: string[], stdin = ""): string {
+  const { exitCode, stdout, stderr } = Bun.spawnSync(argv, { cwd, env, stdin: Buffer.from(stdin) });
+  if (exitCode !== 0) throw new Error(`${argv.join(" ")} exited ${exitCode}: ${stderr}`);
+  return stdout.toString();
+}
+
+/** Prints median times. The commands take turns, so that a busy machine slows them alike. */
+function compare(commands: Record<string, () => unknown>, rounds = ROUNDS): void {
+  const timings = Object.entries(commands).map(([name, command]) => ({ name, command, times: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { command, times } of timings) {
+      const started = performance.now();
+      command();
+      times.push(performance.now() - started);
+    }
+  }
+  const medians = timings.map(({ times }) => times.sort((a, b) => a - b)[rounds >> 1] ?? 0);
+  for (const [at, { name }] of timings.entries()) {
+    const median = medians[at] ?? 0;
+    console.log(`${name.padEnd(34)} ${median.toFixed(1).padStart(7)} ms  ${(median / (medians[0] ?? 1)).toFixed(1)}x`);
+  }
+}
+
+const hook = (command: string, stdout: string) => (): string => {
+  const event = { hook_event_name: "PostToolUse", cwd, tool_name: "Bash", tool_input: { command } };
+  return run([binary, "test-evidence", "hook"], JSON.stringify({ ...event, tool_response: { stdout } }));
+};
+
+try {
+  for (let n = 0; n < 400; n++) write(`app/p${n % 20}/m${n}.py`, `def f():\n    return ${n}\n`);
+  for (let n = 0; n < 100; n++) write(`tests/test_${n}.py`, `def test_rows():\n    assert ${n} + 1\n`);
+  write("pytest.ini", "[pytest]\n");
+  write(".gitignore", "reports/\n");
+  run([
+    "sh",
+    "-c",
+    "git init -qb main && git add -A && git -c user.name=b -c user.email=b@example.com commit -qm base",
+  ]);
+  write("app/p0/m0.py", "def f():\n    return -1\n");
+  // Git reads every file that is as new as its index, which no repository in daily use has.
+  run(["sh", "-c", "sleep 1.1 && git status"]);
+  const empty = join(scratch, "empty");
+  await Bun.build({ entrypoints: [write("../empty.ts", "")], compile: { outfile: empty }, bytecode: true });
+
+  const rows = (n: number): string =>
+    Array.from({ length: 1000 }, (_, row) => `<testcase classname="tests.test_${n}" name="test_rows[${row}]"/>`).join(
+      "",
+    );
+  write("reports/big.xml", `<testsuite>${Array.from({ length: 100 }, (_, n) => rows(n)).join("")}</testsuite>`);
+  const report =
+    (...flags: string[]) =>
+    (): string =>
+      run([binary, "test-evidence", "--json", "--require-passed", ...flags]);
+  compare({ "report of 100,000 results": report("--report", "reports/big.xml") }, 5);
+
+  compare({
+    "empty program": () => run([empty]),
+    "hook, no test: ls tests": hook("ls tests", "test_1.py"),
+    "hook, no test: npm run build": hook("npm run build", "built in 2s, 0 errors"),
+    "hook, recording pytest": hook("pytest -q", "100 passed in 0.10s"),
+  });
+  write("app/p0/m0.py", "def f():\n    return -2\n");
+  hook("pytest -q", "100 passed in 0.10s")();
+  compare({ "git status": () => run(["git", "status"]), "report from the spool": report() });
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Change } from "../change/change";
+import { gatherTestEvidence, type TestEvidence } from "../evidence/test-evidence";
+import type { Policy } from "../policy/policy";
+import { testEvidenceReport } from "../report/test-evidence";
+import { type Args, defineCommand } from "./command";
+import { emitterFor, OUTPUT_ARGS } from "./emit";
+import { withProgress } from "./print";
+import { FAIL_ON_ARG, openSelected, SELECTION_ARGS } from "./selection";
+
+export const REPORT_ARG = {
+  report: { type: "string", multiple: true, valueHint: "GLOB", description: "JUnit XML reports to use (repeatable)" },
+} as const satisfies Args;
+
+/** A glob is meant from the current folder, unless its first folder is only found from the repository root. */
+export const reportGlobs = (globs: string[], { repo }: Change): string[] =>
+  globs.map((glob) =>
+    process.cwd() !== repo.root && existsSync(glob.replace(/[^/]*[*?[{].*$/, "") || ".") ? resolve(glob) : glob,
+  );
+
+function withTrials(change: Change, policy: Policy, reports: string[]): Promise<TestEvidence> {
+  return withProgress(async (onProgress) => {
+    const { openTrials } = await import("../trial/trials");
+    const { tests, build } = policy.config;
+    const settings = {
+      testCommand: tests.command,
+      buildCommand: build.command,
+      reports: tests.reports,
+      timeoutMs: tests.timeout * 1000,
+    };
+    const trials = openTrials(change.repo, { ...settings, onProgress });
+    return gatherTestEvidence(change, policy, { reports, trials }).finally(() => trials.close());
+  });
+}
+
+export const command = defineCommand({
+  args: {
+    ...SELECTION_ARGS,
+    ...REPORT_ARG,
+    "require-passed": { type: "boolean", description: "Exit 4 unless the whole suite passed on this content" },
+    ...FAIL_ON_ARG,
+    "high-assurance": { type: "boolean", description: "Run tests again, and replay the base's tests on the new code" },
+    "attest-out": { type: "string", valueHint: "PATH", description: "Write the in-toto TestEvidence statement" },
+    ...OUTPUT_ARGS,
+  },
+  async run(flags) {
+    const emit = emitterFor(flags);
+    const { change, policy } = await openSelected(flags);
+    const failOn = flags["fail-on"] ?? policy.config.thresholds.fail_on;
+    const reports = reportGlobs(flags.report, change);
+    const evidence = await (flags["high-assurance"]
+      ? withTrials(change, policy, reports)
+      : gatherTestEvidence(change, policy, { reports }));
+    if (flags["attest-out"]) {
+      const [{ writeStatement }, { testEvidenceStatement }] = await Promise.all([
+        import("../attest/statement"),
+        import("../evidence/passed/statement"),
+      ]);
+      await writeStatement(flags["attest-out"], await testEvidenceStatement(change, { ...evidence, failOn }));
+    }
+    return emit(testEvidenceReport(change, evidence, { failOn, requirePassed: flags["require-passed"] }));
+  },
+});

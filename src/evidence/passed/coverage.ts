@@ -1,0 +1,108 @@
+import { posix } from "node:path";
+import type { Snapshot } from "../../change/snapshot";
+import { folderOf, foldersAbove, inFolder, isWithin } from "../../core/paths";
+import { languageIdOf } from "../../languages/registry";
+import { invocationOf } from "../../runners";
+import type { Invocation, Runner } from "../../runners/runner";
+import type { ShellStep } from "../../runners/shell-line";
+import type { Selection } from "./spool";
+
+/** A step of a line that starts a test runner. */
+export interface TestStep {
+  step: ShellStep;
+  runner: Runner;
+  invocation: Invocation;
+}
+
+export function testStepOf(step: ShellStep): TestStep | null {
+  const found = invocationOf(step.argv, { ...process.env, ...step.env });
+  return found && found.invocation.scope !== "none" ? { step, ...found } : null;
+}
+
+/** An absolute folder or file as a repository path. Null when it lies outside. */
+export function repositoryPath(root: string, path: string | null): string | null {
+  return path !== null && isWithin(root, path) ? posix.relative(root, path) : null;
+}
+
+/** What a step asks its runner for, in a form that is the same however the line was worded. */
+export function selectionOf({ step, runner, invocation }: TestStep, snapshot: Snapshot, folder: string): Selection {
+  const { root } = snapshot.repo;
+  const { program, options, shard, scope } = invocation;
+  const narrows = (words: string[]): boolean => runner.invocation([...program, ...words])?.scope === "subset";
+  const filters = options
+    .filter(({ words }) => narrows(words))
+    .map(({ name, value }) => (value ? `${name}=${value}` : name));
+  const targets = invocation.targets.map((target) => posix.relative(root, posix.resolve(root, folder, target)));
+  filters.push(...targets.filter((target) => target.includes("::")).map((target) => `test=${target}`));
+  if (!step.exact) filters.push("a value that the line computes");
+  if (filters.length === 0 && (scope === "subset" || (scope === "shard" && !shard))) {
+    // No one option explains it: a variable does, or a bare word.
+    const variables = Object.entries(step.env).filter(([name]) => /OPTS|FLAGS|OPTIONS|ARGS/.test(name));
+    filters.push([...variables.map((pair) => pair.join("=")), ...step.argv].join(" "));
+  }
+  return {
+    runner: runner.name,
+    folder,
+    targets: [...new Set(targets.map((target) => target.split("::")[0] ?? ""))].sort(),
+    filters,
+    shard,
+  };
+}
+
+/** Several selections of one runner as one. All the shards of a set make a whole. */
+export function joinSelections([first, ...rest]: Selection[]): Selection {
+  const all = [first as Selection, ...rest];
+  if (rest.length === 0) return first as Selection;
+  const shards = new Set(all.map(({ shard }) => shard?.index));
+  const sharded = all.some(({ shard }) => shard && (shard.total !== shards.size || shards.has(undefined)));
+  return {
+    ...(first as Selection),
+    targets: [...new Set(all.flatMap(({ targets, folder }) => (targets.length > 0 ? targets : folder)))].sort(),
+    filters: [...all.flatMap(({ filters }) => filters), ...(sharded ? ["some of its shards"] : [])],
+    shard: null,
+  };
+}
+
+/** The nearest folder, at or above `folder`, that holds one of a runner's manifests. */
+export function packageOf(snapshot: Snapshot, { manifests }: Runner, folder: string): string {
+  const holds = (above: string): boolean => manifests.some((name) => snapshot.has(inFolder(above, name)));
+  return foldersAbove(inFolder(folder, "_")).find(holds) ?? "";
+}
+
+/** Those of the suite's files that a selection reaches. */
+export function filesReached(test: TestStep, selection: Selection, snapshot: Snapshot, suite: string[]): string[] {
+  const { runner } = test;
+  const home = packageOf(snapshot, runner, selection.folder);
+  const alone = staysInPackage(test, snapshot, home);
+  const isOwn = (file: string): boolean =>
+    runner.languages.some((language) => language === languageIdOf(file)) &&
+    (!alone || packageOf(snapshot, runner, folderOf(file)) === home);
+  const matchers = selection.targets.map((target) =>
+    pathMatcher(runner.languages.includes("go") ? goPath(target, snapshot, home, selection.folder) : target),
+  );
+  const isTargeted = (file: string): boolean =>
+    matchers.length === 0 ? isWithin(selection.folder, file) : matchers.some((matches) => matches(file));
+  return suite.filter((file) => isTargeted(file) && isOwn(file));
+}
+
+/** Go never enters another module, and cargo leaves a root package's members alone unless told otherwise. */
+function staysInPackage({ runner, invocation }: TestStep, snapshot: Snapshot, home: string): boolean {
+  if (runner.languages.includes("go")) return !snapshot.has(inFolder(home, "go.work"));
+  if (!runner.languages.includes("rust")) return false;
+  const everyMember = invocation.options.some(({ name }) => name === "--workspace" || name === "--all");
+  return !everyMember && /^\[package\]/m.test(snapshot.text(inFolder(home, "Cargo.toml")) ?? "");
+}
+
+function pathMatcher(target: string): (file: string) => boolean {
+  const glob = new Bun.Glob(target);
+  const module = target.replaceAll(".", "/");
+  return (file) => isWithin(target, file) || glob.match(file) || file === `${module}.py`;
+}
+
+/** A Go target may be an import path, and ends in "..." for all that is below it. */
+function goPath(target: string, snapshot: Snapshot, home: string, from: string): string {
+  const module = /^module\s+"?([^\s"]+)/m.exec(snapshot.text(inFolder(home, "go.mod")) ?? "")?.[1] ?? "";
+  const imported = inFolder(from, module);
+  const path = module && isWithin(imported, target) ? posix.join(home, `.${target.slice(imported.length)}`) : target;
+  return path.replace(/(^|\/)\.\.\.$/, "");
+}

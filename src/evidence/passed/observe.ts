@@ -1,0 +1,163 @@
+// Turns a finished command line and its output into runs.
+import type { WorkTree } from "../../change/worktree";
+import { folderOf } from "../../core/paths";
+import { clip, oneLine } from "../../core/text";
+import { projectOf } from "../../languages/project";
+import { RUNNERS } from "../../runners";
+import { identify } from "../../runners/identify";
+import type { ConsoleReport, Runner } from "../../runners/runner";
+import type { ShellLine, ShellStep } from "../../runners/shell-line";
+import { effectOf, passesOn } from "../../runners/shell-line-effects";
+import {
+  filesReached,
+  joinSelections,
+  packageOf,
+  repositoryPath,
+  selectionOf,
+  type TestStep,
+  testStepOf,
+} from "./coverage";
+import { hasFailed } from "./merge";
+import { objectionTo, outputKept, type Scene } from "./objections";
+import { NO_COUNTS, totalOf } from "./result";
+import { EVERYTHING, type Run, type Selection, type SpoolEntry } from "./spool";
+import { deselectedMarks, shortfallOf, suiteFiles } from "./suite";
+
+/** A command line that has run. */
+export interface Finished {
+  command: string;
+  line: ShellLine;
+  output: string;
+  exitCode: number | null;
+  /** False when it may have started in another folder than the one that `line` was read from. */
+  placeIsCertain: boolean;
+}
+
+export type Observation = Pick<SpoolEntry, "runs" | "refusal">;
+
+/** The runner never got as far as the tests, through a slip in the command and not a fault in the code. */
+const MISUSE =
+  /command not found|: not found|^\S*python[\d.]*: No module named|usage:|unrecogni[sz]ed|unknown (option|flag|argument)|unexpected argument|bad option|not defined: -|not found:|no such (file|command)|could not find|no test(s| files) found|could not determine executable/im;
+/** Their runners print totals as they go, so output that was cut short may hold only good ones. */
+const RUNNING_TOTALS = ["go", "rust", "java"];
+/** How those runners sum up a failure that `| tail` has cut away. */
+const LAST_WORDS = /^FAIL$|^error: (test failed|doctest failed|\d+ targets? failed)|^(\[INFO\] )?BUILD FAIL(URE|ED)/m;
+
+export const refused = (command: string, cause: string): Observation => ({
+  runs: [],
+  refusal: `\`${clip(oneLine(command), 120)}\` is not evidence: ${cause}.`,
+});
+
+/** What a line shows about the work tree. `opaque` are steps that are known to run tests, though not through a runner of ours. */
+export async function observe(finished: Finished, tree: WorkTree, opaque: ShellStep[] = []): Promise<Observation> {
+  const { command, line } = finished;
+  const known = line.steps.flatMap((step) => testStepOf(step) ?? []);
+  const tests = [...known.map(({ step }) => step), ...opaque];
+  const output = Bun.stripANSI(finished.output).replace(/\r\n?/g, "\n");
+  const scene: Scene = { steps: line.steps, tests, output, snapshot: tree.snapshot, untracked: tree.untracked };
+  const objection = line.complete ? objectionTo(scene) : "part of it could not be read";
+  if (objection) return refused(command, objection);
+  if (known.some(({ step }) => repositoryPath(tree.snapshot.repo.root, step.folder) === null)) {
+    return refused(command, "it may run tests outside this repository");
+  }
+
+  const suite = await suiteFiles(tree.snapshot);
+  const results = await Promise.all(
+    opaque.length > 0
+      ? [opaqueRun(finished, scene)]
+      : [...Map.groupBy(known, ({ runner }) => runner).values()].map((group) => runOf(group, finished, scene, suite)),
+  );
+  const runs = results.filter((result) => typeof result !== "string");
+  const cause = results.find((result) => typeof result === "string");
+  return { runs, refusal: cause ? refused(command, cause).refusal : null };
+}
+
+function opaqueRun(finished: Finished, scene: Scene): Run | string {
+  const reports = RUNNERS.flatMap((runner) => runner.readConsole(scene.output) ?? []);
+  const selection = { ...EVERYTHING, targets: [oneLine(finished.command)] };
+  const run = reports.reduce((sum, report) => add(sum, report, scene), blankRun(finished, selection, []));
+  return judged(run, reports.length > 0, scene.tests, finished, scene);
+}
+
+const blankRun = ({ command }: Finished, selection: Selection, files: string[]): Run => ({
+  files,
+  command: oneLine(command),
+  selection,
+  counts: NO_COUNTS,
+  failing: [],
+  flaky: [],
+  fault: null,
+  gap: null,
+});
+
+function add(run: Run, { counts, failed, narrowed }: ConsoleReport, { snapshot, output }: Scene): Run {
+  const ids = failed.map((name) => identify(projectOf(snapshot), run.selection.folder, name).id);
+  // Leaving tests out is no surprise when the command or the project's own options ask for it. Stopping early is.
+  const { filters, folder, runner } = run.selection;
+  const asked = filters.length > 0 || runner === null || deselectedMarks(snapshot, folder).length > 0;
+  const unasked = narrowed && (!asked || /^!{3,} /m.test(output));
+  return {
+    ...run,
+    counts: {
+      passed: run.counts.passed + counts.passed,
+      failed: run.counts.failed + counts.failed,
+      skipped: run.counts.skipped + counts.skipped,
+    },
+    failing: [...run.failing, ...ids],
+    gap: unasked ? "the runner says that it left tests out or stopped early" : run.gap,
+  };
+}
+
+/** One run for all the steps that start one runner, since their totals cannot be told apart. A string says why there is none. */
+async function runOf(group: TestStep[], finished: Finished, scene: Scene, suite: string[]): Promise<Run | string> {
+  const { snapshot } = scene;
+  const parts = group.map((test) => {
+    const selection = selectionOf(test, snapshot, repositoryPath(snapshot.repo.root, test.step.folder) ?? "");
+    return { selection, files: filesReached(test, selection, snapshot, suite) };
+  });
+  const steps = group.map(({ step }) => step);
+  const { runner } = group[0] as TestStep;
+  const report = runner.readConsole(scene.output);
+  const files = [...new Set(parts.flatMap((part) => part.files))];
+  const blank = blankRun(finished, joinSelections(parts.map(({ selection }) => selection)), files);
+  const run = judged(report ? add(blank, report, scene) : blank, report !== null, steps, finished, scene);
+  if (typeof run === "string" || hasFailed(run) || run.gap) return run;
+
+  const confirmed = finished.exitCode === 0 && steps.every(({ masked, conditional }) => !masked && !conditional);
+  const hasRunningTotals = runner.languages.some((language) => RUNNING_TOTALS.includes(language));
+  const lastWords = !confirmed && hasRunningTotals && LAST_WORDS.exec(scene.output)?.[0];
+  if (lastWords) return { ...run, fault: `its output says "${lastWords}"` };
+  const mayBeCut = !confirmed && (steps.length > 1 || hasRunningTotals);
+  const doubtful = mayBeCut || !finished.placeIsCertain || !ownsItsFiles(runner, run, scene);
+  return doubtful ? { ...run, gap: await shortfallOf(snapshot, run) } : run;
+}
+
+/** It is the package's own runner, and the files belong to no other package that may be set up differently. */
+function ownsItsFiles(runner: Runner, { selection, files }: Run, { snapshot }: Scene): boolean {
+  const home = packageOf(snapshot, runner, selection.folder);
+  const folders = [...new Set(files.map(folderOf))];
+  return runner.detect(snapshot, home) && folders.every((folder) => packageOf(snapshot, runner, folder) === home);
+}
+
+/** Weighs a runner's totals against the line's exit code and the way its output reached us. */
+function judged(run: Run, hasTotals: boolean, steps: ShellStep[], { exitCode }: Finished, scene: Scene): Run | string {
+  const kept = steps.map((step) => outputKept(step, scene));
+  if (kept.includes("none")) return "the runner's output was not shown";
+  if (run.counts.failed > 0) return run;
+
+  const decides = steps.some(({ masked }) => !masked);
+  if (exitCode && decides && !(hasTotals && totalOf(run.counts) === 0)) {
+    const cannotFail = (step: ShellStep): boolean =>
+      step.masked ||
+      ["inert", "echo"].includes(effectOf(step)) ||
+      (step.piped && /all|end/.test(passesOn(step, 0) ?? ""));
+    if (!scene.steps.every((step) => steps.includes(step) || cannotFail(step))) {
+      return `it exited with code ${exitCode}, and more than one of its commands may be the cause`;
+    }
+    if (hasTotals) return { ...run, fault: `it exited with code ${exitCode}, though it counted no failed test` };
+    const crashed = exitCode < 124 && !MISUSE.test(scene.output) && (run.files.length > 0 || !run.selection.runner);
+    if (crashed) return { ...run, fault: `it exited with code ${exitCode} before it gave any totals` };
+  }
+  if (!hasTotals) return "its output holds no totals from the runner";
+  return kept.includes("some") ? "a filter may have dropped failures from its output" : run;
+}

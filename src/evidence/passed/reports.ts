@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import type { Change } from "../../change/change";
+import type { Snapshot } from "../../change/snapshot";
+import { readWorkTree, type WorkTree } from "../../change/worktree";
+import { messageOf } from "../../core/errors";
+import { isStatePath } from "../../core/state";
+import { listSome, plural } from "../../core/text";
+import type { Test } from "../../languages/code";
+import { projectOf } from "../../languages/project";
+import { RUNNERS } from "../../runners";
+import { identify } from "../../runners/identify";
+import { type JUnitCase, mergeReports, readJUnitFile } from "../../runners/junit";
+import { countCases } from "../../runners/results";
+import { contentsOf, isRunOutput, testedContent } from "./content";
+import { ciMismatch, inCi, lastEdit } from "./freshness";
+import { findReports, type ReportFile, usualPlaces } from "./report-files";
+import { conclude, notChecked, type Observed, type Passed } from "./result";
+import { collectedTests, deselectedMarks } from "./suite";
+
+/** The result in the reports that the globs match, or else in the usual places. Null when there are none to speak of. */
+export async function passedInReports(
+  change: Change,
+  globs: readonly string[],
+  suite: string[],
+): Promise<Passed | null> {
+  const tree = await readWorkTree(change.repo);
+  const found = findReports(tree, globs.length > 0 ? globs : usualPlaces(tree.snapshot));
+  if (found.length === 0) {
+    const next = { text: "Have the test runner write JUnit XML there, and keep it out of git." };
+    return globs.length > 0 ? notChecked(`No untracked report matches ${listSome(globs)}.`, next) : null;
+  }
+  const paths = new Set(found.map(({ path }) => path));
+  const isOutput = (path: string): boolean =>
+    paths.has(path) || (tree.untracked.has(path) && isRunOutput(tree.snapshot, path));
+  const source = inCi() ? "ci_report" : "disk_report";
+  const usable =
+    source === "ci_report"
+      ? await usableInCi(change, tree, found, isOutput)
+      : await usableOnDisk(change, tree, found, isOutput);
+  if (typeof usable === "string") return notChecked(`${listSome([...paths])} cannot be used: ${usable}.`);
+
+  const seen = await readReports(change.head, usable, suite);
+  if (seen.unreadable && seen.counts.failed === 0) return notChecked(`${seen.unreadable}.`);
+  // With no test files of our own to check it against, an outdated report may be the missing shard.
+  const outdated =
+    suite.length === 0 && usable.length < found.length ? "some reports are older than the last edit" : null;
+  const { counts, failing, flaky } = seen;
+  const inputs = usable.map(({ path }) => path);
+  return conclude({ source, counts, failing, flaky, inputs, fault: null, gap: seen.gap ?? outdated });
+}
+
+type IsOutput = (path: string) => boolean;
+
+async function usableInCi(
+  change: Change,
+  tree: WorkTree,
+  found: ReportFile[],
+  isOutput: IsOutput,
+): Promise<ReportFile[] | string> {
+  const dirty = [...tree.sinceHead.keys()].filter((path) => !isStatePath(path) && !isOutput(path));
+  if (dirty.length > 0) return `the tree is not clean (${listSome(dirty)})`;
+  return (await ciMismatch(change)) ?? found;
+}
+
+async function usableOnDisk(
+  change: Change,
+  tree: WorkTree,
+  found: ReportFile[],
+  isOutput: IsOutput,
+): Promise<ReportFile[] | string> {
+  if (change.head.kind !== "worktree") {
+    const [selected, onDisk] = await Promise.all([contentsOf(change), testedContent(tree.snapshot, tree.untracked)]);
+    if (!selected.includes(onDisk)) return `the work tree differs from ${change.head.label}`;
+  }
+  const edit = lastEdit(tree, change, isOutput);
+  const fresh = found.filter(({ writtenAt }) => writtenAt > edit.at);
+  return fresh.length > 0 ? fresh : `${edit.path} has changed since`;
+}
+
+export interface ReportedRun extends Pick<Observed, "counts" | "failing" | "flaky" | "gap"> {
+  /** What is wrong with the first report that could not be read. */
+  unreadable: string | null;
+}
+
+/** Merges reports as shards of one run, and holds them against the tests in `suite`. */
+export async function readReports(snapshot: Snapshot, files: ReportFile[], suite: string[]): Promise<ReportedRun> {
+  let unreadable: string | null = null;
+  const reports = files.map(({ path }) => {
+    try {
+      return readJUnitFile(join(snapshot.repo.root, path), path);
+    } catch (error) {
+      unreadable ??= messageOf(error);
+      return [];
+    }
+  });
+  const cases = mergeReports(reports);
+  const tests = await collectedTests(snapshot, suite);
+  const idOf = identifier(snapshot);
+  const ids = (wanted: (each: JUnitCase) => boolean): string[] => [...new Set(cases.filter(wanted).map(idOf))];
+  const missing = missingTests(snapshot, tests, cases, idOf).map(({ id }) => id);
+  return {
+    counts: countCases(cases),
+    failing: ids(({ outcome }) => outcome === "failed" || outcome === "load_error"),
+    flaky: ids(({ flaky }) => flaky),
+    gap: missing.length > 0 ? `no report holds ${plural(missing.length, "test")}: ${listSome(missing)}` : null,
+    unreadable,
+  };
+}
+
+/** A report does not say who wrote it, so each runner's way of naming is tried until one leads to a test of ours. */
+function identifier(snapshot: Snapshot): (each: JUnitCase) => string {
+  const project = projectOf(snapshot);
+  let runners = RUNNERS.filter((runner) => runner.detect(snapshot, ""));
+  runners = [...runners, ...RUNNERS.filter((runner) => !runners.includes(runner))];
+  return (each) => {
+    for (const runner of runners) {
+      const { id } = identify(project, "", runner.junitName(each));
+      const [path = "", name] = id.split("::");
+      const isOurs =
+        name === undefined
+          ? each.outcome === "load_error" && snapshot.has(path)
+          : project.tests(path).some((test) => test.id === id);
+      if (isOurs) return id;
+    }
+    return [each.file ?? each.classname, each.name].filter(Boolean).join("::");
+  };
+}
+
+/** The tests that certainly should be in a whole run's report, and are not. */
+function missingTests(
+  snapshot: Snapshot,
+  tests: Test[],
+  cases: JUnitCase[],
+  idOf: (each: JUnitCase) => string,
+): Test[] {
+  const deselected = deselectedMarks(snapshot);
+  const expected = tests.filter(
+    ({ dynamic, skips, labels }) =>
+      !dynamic && skips.length === 0 && !labels.some((label) => deselected.includes(label)),
+  );
+  if (expected.length === 0) return [];
+  // The rows of a table are one test, and there may be a great many.
+  const distinct = new Map(
+    cases.map((each) => [[each.file, each.classname, each.name.replace(/\[.*\]$/s, "")].join("\0"), each]),
+  );
+  const known = new Set(tests.map(({ id }) => id));
+  const reported = [...distinct.values()].map((each) => ({ id: idOf(each), name: each.name }));
+  const seen = new Set(reported.map(({ id }) => id));
+  // An inherited test is reported under the class that inherits it, so what we could not place is matched by name.
+  const unplaced = reported
+    .flatMap(({ id, name }) => (known.has(id) ? [] : `${name.replace(/(\[.*\]|\(\))+$/s, "")}\n`))
+    .join("");
+  return expected.filter(({ id, name }) => !seen.has(id) && !unplaced.includes(`${name}\n`));
+}
