@@ -32,7 +32,9 @@ export function packagesOf({ snapshot, environment, facts }: ResolverContext, pa
       (snapshot.text(inFolder(above, ".gitignore")) ?? "").split("\n"),
     );
     const names = rules.map((rule) => nameOf(rule.trim())).filter((name) => /^[^#!].*\.go$|gen.*\*$/.test(name));
-    return names.map((name) => name.replace(/\*$/, "*.go").replaceAll(/[*?]/g, "x"));
+    const probes = names.map((name) => name.replace(/\*$/, "*.go").replaceAll(/[*?]/g, "x"));
+    // Many projects still ignore the scratch files that cgo left about in its early days.
+    return probes.filter((name) => isSource(name) && !/\.cgo\d\.go$/.test(name));
   }
 
   function ignoresAny(folder: string, names: string[]): boolean {

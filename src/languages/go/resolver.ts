@@ -1,9 +1,11 @@
 // Finds the package behind an import path, as the go command would: https://go.dev/ref/mod#resolve-pkg-mod
 
+import { memo } from "../../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../../core/paths";
+import type { Expr } from "../code";
 import type { Import } from "../facts";
 import type { Language, Lookup, Resolution, Resolver, ResolverContext } from "../language";
-import { constraintOf, tagsIn } from "./build-tags";
+import { constraintOf, isBuiltByDefault, tagsIn } from "./build-tags";
 import { customaryName } from "./imports";
 import { type Build, modulesOf, type Source } from "./modules";
 import { packagesOf } from "./packages";
@@ -13,7 +15,8 @@ const UNKNOWN = { status: "unknown" } as const;
 const DECLARED = { status: "found", origin: "declared" } as const;
 
 /** The go command never builds these, so they are samples or templates, and their imports need not resolve. */
-const NEVER_BUILT = /(^|\/)([_.]|(testdata|vendor)\/)/;
+const NEVER_BUILT = /(^|\/)([_.]|vendor\/)/;
+const TEST_DATA = /(^|\/)testdata\//;
 
 /** Before Go 1.17, go.mod did not have to list the modules that come in through others. */
 const listsEveryModule = ({ main }: Build): boolean => minorOf(main.versions[0] ?? "") >= 17;
@@ -25,10 +28,20 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
   const modules = modulesOf(context);
   const packages = packagesOf(context, parse);
 
-  function tagsOf(path: string): string[] {
+  const constraintOn = memo((path: string): Expr | null => {
     const facts = context.facts(path);
-    const constraint = facts && constraintOf(facts);
+    return facts && constraintOf(facts);
+  });
+
+  function tagsOf(path: string): string[] {
+    const constraint = constraintOn(path);
     return constraint ? tagsIn(constraint) : [];
+  }
+
+  /** A tag of the project's own may stand for a patched toolchain. */
+  function mayUseOtherLibrary(from: string): boolean {
+    const constraint = constraintOn(from);
+    return TEST_DATA.test(from) || mayUseNewerGo(from) || (!!constraint && !isBuiltByDefault(constraint));
   }
 
   /** Undefined for a file that no module builds. */
@@ -36,7 +49,7 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
     const main = modules.moduleOf(from);
     const isBuilt =
       main?.module && !/^(std|cmd)$/.test(main.module) && !NEVER_BUILT.test(from.slice(main.folder.length));
-    return isBuilt && !/(^|\/)testdata\//.test(from) ? modules.buildOf(main) : undefined;
+    return isBuilt && !TEST_DATA.test(from) ? modules.buildOf(main) : undefined;
   }
 
   const mayUseNewerGo = (from: string): boolean =>
@@ -122,8 +135,7 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
     if (resolution.origin === "project") return lookupIn(resolution.paths, name, isMeant);
     const known = standardNames(specifier);
     if (known?.includes(name)) return { status: "found" };
-    const isProvable =
-      known && isMeant(customaryName(specifier)) && !/(^|\/)testdata\//.test(from) && !mayUseNewerGo(from);
+    const isProvable = known && isMeant(customaryName(specifier)) && !mayUseOtherLibrary(from);
     return isProvable ? { status: "missing", known } : UNKNOWN;
   }
 

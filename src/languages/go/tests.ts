@@ -54,7 +54,8 @@ export function testsOf(file: ParsedFile, references: Code["references"]): Test[
 
   function standing(fn: FunctionFact): "test" | "misnamed" | null {
     const signature = signatures.get(fn);
-    if (fn.owner) return fn.name.startsWith("Test") && (signature === "" || signature === "C") ? "test" : null;
+    const suitsSuite = signature === "" || signature === "C" || signature === "T";
+    if (fn.owner) return fn.name.startsWith("Test") && suitsSuite ? "test" : null;
     if (signature === "") return outputOf(facts, fn) && "test";
     if (signature !== "T" && signature !== "F") return null;
     if (hasPrefix(fn.name, signature === "T" ? "Test" : "Fuzz")) return "test";
@@ -94,7 +95,8 @@ export function testsOf(file: ParsedFile, references: Code["references"]): Test[
       path,
       groups,
       name: fn.name,
-      dynamic: !!fn.owner && !runner,
+      // A home-made runner, which hands each method a `*testing.T`, names its subtests as it likes.
+      dynamic: !!fn.owner && (!runner || signatures.get(fn) === "T"),
       span: fn.span,
       uncollected: misnamed ? "name" : hidden,
       skips: constraint && !hidden ? [{ kind: "skip", condition: operatorExpr("not", constraint), line: 1 }] : [],

@@ -19,12 +19,20 @@ function testItems(body: Node | null, forTests: boolean): Node[] {
   });
 }
 
+/** The names that the file uses as traits. */
+function traitsIn(root: Node): string[] {
+  const places = findKinds(root, ["impl_item", "dynamic_type", "abstract_type", "trait_bounds"]);
+  return places.flatMap((node) =>
+    (kindOf(node) === "trait_bounds" ? childrenOf(node) : [field(node, "trait")]).map(typeName),
+  );
+}
+
 export function removablesOf(
   { facts, root }: ParsedFile,
   tests: readonly Test[],
   references: Code["references"],
 ): Removable[] {
-  const named = new Set(references().map(({ name }) => name));
+  const named = new Set(references().map(({ name }) => name)).difference(new Set(traitsIn(root)));
   const items = testItems(root, isTestCode(facts.path) || marksTestOnly(attributesOf(root)));
   const isPlain = (item: Node) =>
     !isPublic(item) && attributesOf(item).every(({ name }) => /^(derive|allow|cfg|inline|track_caller)$/.test(name));
@@ -34,7 +42,7 @@ export function removablesOf(
   const names = new Set(declared.map((item) => fieldText(item, "name")));
 
   function importsOf(declaration: Node): Removable[] {
-    // A trait is imported for its methods, and may never be named.
+    // A trait lends its methods by merely being imported, so what is never named, or named as a trait, stays.
     return usesIn(declaration)
       .filter(({ local }) => named.has(local))
       .map(({ node, local }) => {

@@ -132,6 +132,7 @@ describe("facts", () => {
     ["func f() { g(1 }", true],
     ["func f() { x := }", true],
     ["var a = new(f(1) + 2)", undefined],
+    ["var a, b = new(xs[0].ID), new(Set[[]int])", undefined],
     ["var a = ``\ntype T struct{}", undefined],
     ["func (t T) Map[A any](a A) {}", false],
   ])("certainty of a fault in %s", (source, certain) => {

@@ -40,6 +40,7 @@ describe("imports", () => {
     ["example.com/app/gen/v1", { ".gitignore": "gen/\n" }, "environment"],
     ["example.com/app/api", { ".gitignore": "*.pb.go\n", "api/a.proto": "" }, "unknown"],
     ["example.com/app/api", { ".gitignore": "*.pb.go\n" }, "doubt"],
+    ["example.com/app/api", { ".gitignore": "*.cgo1.go\n_testmain.go\n" }, "unresolved_local"],
     ["example.com/application", {}, "undeclared_package"],
     ["a.org/b/c", { "go.mod": `${MOD}require (\n\t"a.org/b" v1.0.0 // indirect\n)\n` }, "declared"],
     ["example.com/app/v2/a", { "go.mod": `${MOD}require example.com/app/v2 v2.0.0\n` }, "declared"],

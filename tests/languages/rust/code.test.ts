@@ -103,7 +103,7 @@ pub mod inner { /// Docs.
 #[cfg(test)] mod tests {
   use super::{product, missing}; use absent::Thing; use std::io::Write;
   /// Docs.
-  #[test] fn gone() { missing(Thing) }
+  #[test] fn gone() { missing(Thing as &dyn Write) }
   #[test] fn kept() { product(); Vec::new().flush().unwrap() }
 }`);
     expect(code.removables().map(({ name }) => name.split("::").at(-1))).toEqual([
