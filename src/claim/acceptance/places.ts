@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 
-export const SET_PATH = ".shipmoor/acceptance.yaml";
+export const SET_NAME = "acceptance.yaml";
+export const SET_PATH = `.shipmoor/${SET_NAME}`;
 export const DRAFT_NAME = "acceptance.yaml.draft";
 export const DRAFT_PATH = `.shipmoor/${DRAFT_NAME}`;
 export const BRANCH_SETS = ".shipmoor/acceptance";

@@ -25,7 +25,7 @@ const UNSPACED = "\\p{sc=Han}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc
 /** A run in a script that does not mark its words, or a word. Hiragana mostly spells grammar, and is passed over. */
 const RUN = new RegExp(`([${UNSPACED}]+)|[[\\p{L}\\p{M}\\p{N}]--[${UNSPACED}\\p{sc=Hiragana}]]+`, "gv");
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const folded = text
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
     .toLowerCase()
@@ -53,10 +53,16 @@ function sameStem(a: string, b: string): boolean {
   return shorter - shared <= (shared > 4 ? 3 : 1) && !/^\d/.test(a);
 }
 
+function countFound(whole: string[], part: string[]): number {
+  const byStart = Map.groupBy(whole, (term) => term.slice(0, 3));
+  return part.filter((term) => byStart.get(term.slice(0, 3))?.some((other) => sameStem(term, other))).length;
+}
+
+export const sharedTerms = (a: string, b: string): number => countFound(termsOf(a), termsOf(b));
+
 /** Whether enough of `part` is found in `whole`. */
 function covers(whole: string[], part: string[]): boolean {
-  const byStart = Map.groupBy(whole, (term) => term.slice(0, 3));
-  const found = part.filter((term) => byStart.get(term.slice(0, 3))?.some((other) => sameStem(term, other))).length;
+  const found = countFound(whole, part);
   if (found < 2) return found === 1 && part.length === 1;
   return found / part.length >= (found > 2 ? 0.4 : 0.5);
 }

@@ -63,8 +63,8 @@ function isReadable(path: string): boolean {
 }
 
 /** What the command line says was asked for, in order of precedence. */
-export function givenSources(flags: { intent?: string; ticket?: string; prompt?: string }): IntentSource[] {
-  const { intent, ticket, prompt } = flags;
+export function givenSources(flags: { intent?: string; "intent-ticket"?: string; "intent-prompt"?: string }): IntentSource[] {
+  const { intent, "intent-ticket": ticket, "intent-prompt": prompt } = flags;
   const texts: [SourceName, string | undefined][] = [
     ["--intent", intent],
     ["--intent-ticket", ticket && readInput(ticket, { what: "ticket", maxBytes: MAX_BYTES })],

@@ -1,0 +1,74 @@
+import { isWithin } from "../core/paths";
+import { pathOfTest, type Test } from "../languages/code";
+import type { Project } from "../languages/project";
+import { mayHoldTests } from "../languages/test-code";
+import type { Criterion } from "./acceptance/criteria";
+
+export interface Binding {
+  test: Test;
+  /** Narrows it to some rows or subtests: the one of this name, or those whose name holds this tag. */
+  row: { name: string } | { tag: string } | null;
+}
+
+export interface Bound {
+  bindings: Binding[];
+  /** Entries of `tests:` that name no test. */
+  unknown: string[];
+  /** Some test carries the tag. */
+  tagged: boolean;
+}
+
+/** Finds the tests of each criterion in one snapshot. */
+export async function bindAll(project: Project, criteria: readonly Criterion[]): Promise<Map<Criterion, Bound>> {
+  const wanted = criteria.filter(({ check }) => check === "test" || check === "preserved");
+  const tags = wanted.map(({ tag }) => tag);
+  const paths = [...project.snapshot.entries().keys()];
+  const named = paths.filter((path) => path.includes("ac_") && tags.some((tag) => path.includes(tag)));
+  const files = [...new Set([...(await project.snapshot.search(tags)), ...named])].filter(mayHoldTests);
+  await project.load(files);
+  const candidates = files.flatMap((path) => runnable(project, path));
+
+  return new Map(
+    wanted.map((criterion) => {
+      const byTag = candidates.flatMap((test) => tagBinding(project, test, criterion.tag));
+      const listed = criterion.tests.map((entry) => ({ entry, found: listedBindings(project, paths, entry) }));
+      const all = [...listed.flatMap(({ found }) => found), ...byTag];
+      const bindings = [...new Map(all.map((each) => [JSON.stringify([each.test.id, each.row]), each])).values()];
+      const unknown = listed.filter(({ found }) => found.length === 0).map(({ entry }) => entry);
+      return [criterion, { bindings, unknown, tagged: byTag.length > 0 }];
+    }),
+  );
+}
+
+// A shadowed test shares its id with the one that runs. Config may collect any other, so the runner gets to say.
+const runnable = (project: Project, path: string): Test[] =>
+  project.tests(path).filter(({ uncollected }) => uncollected !== "shadowed");
+
+function tagBinding(project: Project, test: Test, tag: string): Binding[] {
+  if (test.id.includes(tag)) return [{ test, row: null }];
+  // In the test's code, and not in a comment or docstring, the tag may name a row. The runner's report settles it.
+  const text = project.facts(test.path)?.source.slice(test.span.start, test.span.end);
+  const inCode = text?.includes(tag) && project.code(test.path)?.tokens(test.span).some((token) => token.includes(tag));
+  return inCode ? [{ test, row: { tag } }] : [];
+}
+
+/** An entry names a folder, a file, a group, a test, or one row of a test. */
+function listedBindings(project: Project, paths: string[], typed: string): Binding[] {
+  const entry = typed.replace(/^\.\//, "").normalize("NFC");
+  const place = pathOfTest(entry).replace(/\/$/, "");
+  const files = paths.filter((path) => isWithin(place, path.normalize("NFC")) && mayHoldTests(path));
+  const tests = files.flatMap((path) => runnable(project, path));
+  if (!entry.includes("::")) {
+    return tests.filter(({ uncollected }) => uncollected === null).map((test) => ({ test, row: null }));
+  }
+  const idOf = (test: Test): string => test.id.normalize("NFC");
+  for (const spelling of [entry, entry.replaceAll(" > ", "::")]) {
+    const whole = tests.filter((test) => idOf(test) === spelling || idOf(test).startsWith(`${spelling}::`));
+    if (whole.length > 0) return whole.map((test) => ({ test, row: null }));
+  }
+  return tests.flatMap((test) => {
+    const [, bracketed, subtest] = (entry.startsWith(idOf(test)) && /^(?:\[(.+)\]|\/(.+))$/.exec(entry.slice(idOf(test).length))) || [];
+    const name = bracketed ?? subtest?.replaceAll(" ", "_");
+    return name ? { test, row: { name } } : [];
+  });
+}

@@ -1,0 +1,111 @@
+import type { Change } from "../../change/change";
+import { listSome, plural } from "../../core/text";
+import { readPassed } from "../../evidence/passed/passed";
+import { countsInWords, NO_COUNTS, type Passed } from "../../evidence/passed/result";
+import type { Config } from "../../policy/schema";
+import type { CaseResult } from "../../runners/results";
+import type { SuiteResult, Trials } from "../../trial/trial";
+import { type Cell, didNotStart, type Gap, gap } from "./cell";
+import { allFailedBefore, isFailure, suiteFailedBefore, triage } from "./triage";
+
+export interface TestsEvidence {
+  cell: Cell;
+  /** The run that the cell rests on. */
+  run: Passed;
+  /** Tests whose result in that run was not steady. */
+  flaky: ReadonlySet<string>;
+  /** Tests that passed in it. Empty for a run that we did not make. */
+  passing: ReadonlySet<string>;
+}
+
+export interface TestsOptions {
+  config: Config;
+  reports: readonly string[];
+  useRecordedRuns: boolean;
+}
+
+const idsOf = (cases: readonly CaseResult[]): string[] => [...new Set(cases.map(({ id }) => id))];
+const MEND = "Mend what fails.";
+
+function gapsFor(already: readonly string[], flaky: readonly string[]): Gap[] {
+  return [
+    ...(already.length > 0 ? [gap("already_failing", `failing before this change too: ${listSome(already)}`)] : []),
+    ...(flaky.length > 0 ? [gap("flaky", `flaky: ${listSome(flaky)}`)] : []),
+  ];
+}
+
+export async function testsCell(change: Change, trials: Trials, options: TestsOptions): Promise<TestsEvidence> {
+  const { config, reports, useRecordedRuns } = options;
+  const recorded = useRecordedRuns || reports.length > 0 ? await readPassed(change, reports, config) : null;
+  const whole = recorded?.status === "passed" || recorded?.status === "failed";
+  const decides = recorded && (reports.length > 0 || (recorded.source === "spool" && whole));
+  const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials);
+  const { source, counts, failing } = evidence.run;
+  return { ...evidence, cell: { ...evidence.cell, facts: { source, counts, failing } } };
+}
+
+async function fromRecord(change: Change, trials: Trials, run: Passed): Promise<TestsEvidence> {
+  const shared = { run, flaky: new Set(run.flaky), passing: new Set<string>() };
+  const from = run.source === "spool" ? "a recorded run" : "reports";
+  const summary = `${countsInWords(run.counts)}, from ${from}`;
+  if (run.status === "passed") return { cell: { status: "passed", summary, gaps: gapsFor([], run.flaky) }, ...shared };
+  if (run.status !== "failed") {
+    const remedy = "Give --report the reports of a whole run of this content, or leave it out to have the suite run.";
+    return { cell: { status: "not_checked", essential: true, summary: run.reason, remedy }, ...shared };
+  }
+  if (run.counts.passed > 0 && (await allFailedBefore(change, trials, run.failing, run.counts.failed))) {
+    return { cell: { status: "passed", summary, gaps: gapsFor(run.failing, run.flaky) }, ...shared };
+  }
+  const which = run.failing.length > 0 ? `${summary}: ${listSome(run.failing)}` : `${run.reason} From ${from}.`;
+  return { cell: { status: "failed", summary: which, remedy: MEND }, ...shared };
+}
+
+async function fromSuite(change: Change, trials: Trials): Promise<TestsEvidence> {
+  const suite = await trials.suite({ code: change.head });
+  const failures = suite.cases.filter(isFailure);
+  const sorted = failures.length > 0 ? await triage(change, trials, failures) : { broken: [], already: [], flaky: [] };
+  const flaky = idsOf([...sorted.flaky, ...suite.cases.filter((each) => each.flaky)]);
+  const gaps = gapsFor(idsOf(sorted.already), flaky);
+  const judged = sorted.broken.length > 0 ? brokenCell(suite, sorted.broken) : await unbrokenCell(change, trials, suite);
+  const cell = { ...judged, gaps: [...gaps, ...(judged.gaps ?? [])], executions: suite.executions };
+
+  const status = cell.status === "not_applicable" ? "not_checked" : failures.length > 0 ? "failed" : cell.status;
+  const inputs = suite.executions.map(({ command }) => command);
+  const counts = suite.counts ?? NO_COUNTS;
+  const run: Passed = { status, source: "run", counts, failing: idsOf(failures), flaky, inputs, reason: cell.summary, next: null };
+  const passing = new Set(idsOf(suite.cases.filter(({ outcome }) => outcome === "passed"))).difference(new Set(run.failing));
+  return { cell, run, flaky: new Set(flaky), passing };
+}
+
+function brokenCell({ counts }: SuiteResult, broken: CaseResult[]): Cell {
+  const summary = `${counts ? countsInWords(counts) : plural(broken.length, "failure")}: ${listSome(idsOf(broken))}`;
+  return { status: "failed", summary, remedy: `Mend ${listSome(idsOf(broken))}.`, output: broken[0]?.message };
+}
+
+/** No test that the runner named was broken by the change. */
+async function unbrokenCell(change: Change, trials: Trials, suite: SuiteResult): Promise<Cell> {
+  const { counts, executions, cases, notRun } = suite;
+  if (!suite.hasTests) return { status: "not_applicable", summary: "the project has no tests", remedy: "Add tests." };
+  const notChecked = (summary: string, remedy: string, output?: string): Cell => ({ status: "not_checked", essential: true, summary, remedy, output });
+  const cutShort = executions.find((each) => each.exitCode === null || didNotStart(each));
+  if (notRun.length > 0 || cutShort) {
+    const summary = notRun[0] ?? `${cutShort?.command}: ${cutShort?.trouble ?? "could not start"}`;
+    return notChecked(summary, "Get the whole suite to run, or name its command in tests.command.", cutShort?.output);
+  }
+
+  const red = executions.find(({ exitCode }) => exitCode !== 0);
+  const failed = (summary: string): Cell => ({ status: "failed", summary, remedy: MEND, output: red?.output });
+  const exited = `${red?.command} exited ${red?.exitCode}`;
+  if (!counts) {
+    if (red) return failed(exited);
+    const remedy = "Have tests.command print its runner's totals, or write JUnit XML and name it in tests.reports.";
+    return { status: "not_checked", summary: "the suite exited 0, but its counts cannot be read", remedy };
+  }
+  const summary = countsInWords(counts);
+  const explained = cases.some(isFailure);
+  if (counts.failed > 0 && !explained) return failed(summary);
+  if (counts.passed === 0) return notChecked("no test passed", "Get the suite to run its tests.", executions[0]?.output);
+  if (!red || explained) return { status: "passed", summary };
+  if (!(await suiteFailedBefore(change, trials))) return failed(`${summary}, but ${exited}`);
+  return { status: "passed", summary, gaps: [gap("already_failing", `${exited}, as it does without this change`)] };
+}

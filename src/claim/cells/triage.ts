@@ -1,0 +1,73 @@
+// Which of the suite's failures are the change's doing.
+
+import type { Change } from "../../change/change";
+import type { Snapshot } from "../../change/snapshot";
+import { pathOfTest } from "../../languages/code";
+import { projectOf } from "../../languages/project";
+import type { CaseResult } from "../../runners/results";
+import type { Trials } from "../../trial/trial";
+
+export interface Triage {
+  broken: CaseResult[];
+  /** They fail at the plain base too. */
+  already: CaseResult[];
+  flaky: CaseResult[];
+}
+
+/** New dependencies are installed for the base as well, so with these changed, its failures excuse nothing. */
+const MANIFEST =
+  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]*\.lockb?|pyproject\.toml|pylock[^/]*\.toml|setup\.(py|cfg)|Pipfile|(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+|environment\.ya?ml|go\.(mod|sum|work)|Cargo\.toml|pom\.xml|[^/]*\.gradle(\.kts)?|libs\.versions\.toml)$/;
+
+const baseMayExcuse = ({ files, base }: Change): boolean => base.kind !== "empty" && !files.some(({ path }) => MANIFEST.test(path));
+
+export const isFailure = ({ outcome }: CaseResult): boolean => outcome === "failed" || outcome === "load_error";
+
+const isAmong =
+  (cases: readonly CaseResult[]) =>
+  (wanted: CaseResult): boolean =>
+    cases.some(({ id, row, outcome }) => id === wanted.id && row === wanted.row && outcome === wanted.outcome);
+
+/** Runs those of the tests that the snapshot has, on their own. */
+async function runAlone(trials: Trials, code: Snapshot, ids: readonly string[]): Promise<CaseResult[]> {
+  const exists = (id: string): boolean => projectOf(code).tests(pathOfTest(id)).some((test) => test.id === id);
+  const select = [...new Set(ids)].filter(exists);
+  if (select.length === 0) return [];
+  const { tests } = await trials.tests({ code, select });
+  return [...tests.values()].flatMap(({ cases }) => cases);
+}
+
+const bothSides = (change: Change, trials: Trials, ids: readonly string[]): Promise<[CaseResult[], CaseResult[]]> =>
+  Promise.all([runAlone(trials, change.head, ids), baseMayExcuse(change) ? runAlone(trials, change.base, ids) : []]);
+
+export async function triage(change: Change, trials: Trials, failures: CaseResult[]): Promise<Triage> {
+  const [atHead, atBase] = await bothSides(change, trials, failures.map(({ id }) => id));
+  const { already = [], unexplained = [] } = Object.groupBy(failures, (each) => (isAmong(atBase)(each) ? "already" : "unexplained"));
+  if (unexplained.length === 0 || unexplained.some(isAmong(atHead))) return { broken: unexplained, already, flaky: [] };
+
+  // What fails only among the other tests, or names no test, needs the whole suite to tell.
+  const [again, before] = await Promise.all([
+    trials.suite({ code: change.head }, 2),
+    baseMayExcuse(change) ? trials.suite({ code: change.base }) : null,
+  ]);
+  const sorted = Object.groupBy(unexplained, (each) => {
+    if (isAmong(before?.cases ?? [])(each)) return "already";
+    return isAmong(again.cases)({ ...each, outcome: "passed" }) ? "flaky" : "broken";
+  });
+  return { broken: sorted.broken ?? [], already: [...already, ...(sorted.already ?? [])], flaky: sorted.flaky ?? [] };
+}
+
+/** Whether all `count` failures of a run that we did not make can be accounted for by the base. */
+export async function allFailedBefore(change: Change, trials: Trials, ids: readonly string[], count: number): Promise<boolean> {
+  if (ids.length === 0 || !baseMayExcuse(change)) return false;
+  const [atHead, atBase] = await bothSides(change, trials, ids);
+  const failures = atHead.filter(isFailure);
+  const reproduced = ids.every((id) => failures.some((each) => each.id === id)) && failures.length >= count;
+  return reproduced && failures.every(isAmong(atBase));
+}
+
+/** Whether a suite that failed with no test failing, as on a coverage threshold, does so at base too. */
+export async function suiteFailedBefore(change: Change, trials: Trials): Promise<boolean> {
+  if (!baseMayExcuse(change)) return false;
+  const { executions, cases } = await trials.suite({ code: change.base });
+  return !cases.some(isFailure) && executions.some(({ exitCode }) => exitCode !== 0);
+}

@@ -1,0 +1,132 @@
+import type { Change } from "../../change/change";
+import { isStatePath } from "../../core/state";
+import type { Code, KnockOut } from "../../languages/code";
+import type { Declaration, Facts, FunctionFact, Span } from "../../languages/facts";
+import { pairFunctions, pairUp } from "../../languages/pairing";
+import { type Project, projectOf } from "../../languages/project";
+import { languageIdOf } from "../../languages/registry";
+import { isTestCode } from "../../languages/test-code";
+
+export interface Changed<T> {
+  path: string;
+  item: T;
+  how: "added" | "edited";
+}
+
+/** What a change does to the product's code. Comments, layout and plain moves count for nothing. */
+export interface Delta {
+  functions: Changed<FunctionFact>[];
+  declarations: Changed<Declaration>[];
+  /** It edits values that existing code may read: a constant, a table, a top-level statement or a data file. */
+  editsValues: boolean;
+  /** The source files whose code differs. */
+  sourcePaths: string[];
+}
+
+interface Version {
+  facts: Facts;
+  code: Code;
+}
+
+const DATA_FILE = /\.(json|ya?ml|toml|csv|tsv|xml|ini|cfg|properties|sql|html|jinja2?|j2|tmpl|hbs|po)$/i;
+
+function versionOf(project: Project, path: string | null): Version | null {
+  const [facts, code] = path === null ? [] : [project.facts(path), project.code(path)];
+  return facts && code ? { facts, code } : null;
+}
+
+const contains = (outer: Span, inner: Span): boolean => outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
+
+/** The code of a span, less the named parts in it, which are compared on their own. */
+function ownCode({ facts, code }: Version, span: Span, parts: readonly { span: Span }[] = facts.functions): string {
+  const inner = parts.map((part) => part.span).filter((other) => contains(span, other));
+  return code.tokens(span, inner).join(" ");
+}
+
+const textOf = ({ facts }: Version, span: Span): string => facts.source.slice(span.start, span.end);
+
+export async function deltaOf(change: Change): Promise<Delta> {
+  const [base, head] = [projectOf(change.base), projectOf(change.head)];
+  const product = change.files.filter(({ path }) => !isTestCode(path) && !isStatePath(path));
+  const sources = product.filter(({ path }) => languageIdOf(path));
+  await Promise.all([base.load(sources.flatMap(({ basePath }) => basePath ?? [])), head.load(sources.map(({ path }) => path))]);
+
+  const files = sources.map(({ path, basePath }) => compareFile(path, versionOf(base, basePath), versionOf(head, path)));
+  const leftSomewhere = new Set(files.flatMap(({ removedCode }) => removedCode));
+  const functions = files.flatMap(({ edited, added }) => [
+    ...edited,
+    ...added.filter(({ code }) => !leftSomewhere.has(code())),
+  ]);
+  return {
+    functions: functions.map(({ path, item, how }) => ({ path, item, how })),
+    declarations: files.flatMap(({ declarations }) => declarations),
+    editsValues:
+      files.some(({ editsValues }) => editsValues) ||
+      product.some(({ path, status }) => status === "modified" && DATA_FILE.test(path)),
+    sourcePaths: files.filter(({ differs }) => differs).map(({ path }) => path),
+  };
+}
+
+interface FileDelta {
+  path: string;
+  differs: boolean;
+  edited: Changed<FunctionFact>[];
+  added: (Changed<FunctionFact> & { code(): string })[];
+  removedCode: string[];
+  declarations: Changed<Declaration>[];
+  editsValues: boolean;
+}
+
+const NO_FUNCTIONS = { source: "", functions: [] };
+const isProduct = ({ testOnly }: { testOnly?: boolean }): boolean => !testOnly;
+
+function compareFile(path: string, base: Version | null, head: Version | null): FileDelta {
+  const differ = (was: Span, now: Span): boolean =>
+    !base || !head || (textOf(base, was) !== textOf(head, now) && ownCode(base, was) !== ownCode(head, now));
+  const wholeCode = (version: Version | null, { qualifiedName, span }: FunctionFact): string =>
+    `${qualifiedName} ${version && ownCode(version, span, [])}`;
+  const as =
+    (how: "added" | "edited") =>
+    <T>(item: T): Changed<T> => ({ path, item, how });
+
+  const functions = pairFunctions(base?.facts ?? NO_FUNCTIONS, head?.facts ?? NO_FUNCTIONS);
+  const edited = functions.pairs.filter((pair) => differ(pair.base.span, pair.head.span)).map((pair) => pair.head);
+  const canDisable = (fn: FunctionFact): boolean => isProduct(fn) && fn.body !== null;
+  const added = functions.added.filter(canDisable);
+
+  const declared = pairUp(base?.facts.declarations ?? [], head?.facts.declarations ?? [], (each) => each.qualifiedName);
+  const redeclared = declared.pairs.filter((pair) => differ(pair.base.span, pair.head.span)).map((pair) => pair.head);
+  const declarations = [...redeclared.map(as("edited")), ...declared.added.map(as("added"))].filter(({ item }) => isProduct(item));
+
+  const statementsDiffer = base !== null && head !== null && looseStatements(base) !== looseStatements(head);
+  const removed = [...functions.removed, ...declared.removed].some(isProduct);
+  return {
+    path,
+    differs: !base || !head || removed || statementsDiffer || [...edited, ...added].some(isProduct) || declarations.length > 0,
+    edited: edited.filter(canDisable).map(as("edited")),
+    added: added.map((fn) => ({ ...as("added")(fn), code: () => wholeCode(head, fn) })),
+    removedCode: functions.removed.map((fn) => wholeCode(base, fn)),
+    declarations,
+    editsValues: statementsDiffer || redeclared.some(isProduct),
+  };
+}
+
+/** The code that belongs to no function or declaration. */
+function looseStatements(version: Version): string {
+  const { source, functions, declarations } = version.facts;
+  return ownCode(version, { start: 0, end: source.length, line: 1, endLine: 1 }, [...functions, ...declarations]);
+}
+
+/** The head's files with these functions disabled. */
+export function knockOutEdits(
+  head: Project,
+  functions: readonly Changed<FunctionFact>[],
+  editedMode: KnockOut["mode"],
+): Map<string, string> {
+  const edits = new Map<string, string>();
+  for (const [path, inFile] of Map.groupBy(functions, (each) => each.path)) {
+    const targets = inFile.map(({ item, how }): KnockOut => ({ fn: item, mode: how === "added" ? "empty" : editedMode }));
+    edits.set(path, (head.code(path) as Code).knockOut(targets));
+  }
+  return edits;
+}

@@ -1,0 +1,59 @@
+import { touchedPaths } from "../../change/change";
+import type { Test } from "../../languages/code";
+import { mayHoldTests } from "../../languages/test-code";
+import type { TrialRequest } from "../../trial/trial";
+import type { Binding } from "../binding";
+import { type Conclusion, cannotCheck, conclude, type Observe, type TestConclusion, unlessPassed } from "./conclusion";
+import { sharedTrial } from "./observation";
+import type { Prover } from "./prover";
+import { readTest } from "./reading";
+
+type Requirement = (observe: Observe, form: Test) => Promise<Conclusion | null>;
+
+const RESTORE = "Restore the behaviour that this test checks.";
+const NOT_PRESERVED = "If the change is meant to make this test pass, use `check: test`.";
+
+/** Finds out, for each bound test, whether it passes on both sides, as it is now and as it was. */
+export async function preserveAll(prover: Prover, bindings: readonly Binding[]): Promise<TestConclusion[]> {
+  const { change, trials } = prover;
+  const testsChanged = touchedPaths(change).some(mayHoldTests);
+  const earlier = await Promise.all(bindings.map(({ test }) => (testsChanged ? prover.earlierForm(test) : undefined)));
+
+  function mustPass(name: string, request: TrialRequest, where: string, remedy: string): Requirement {
+    const first = sharedTrial(trials, name, () => request);
+    const second = sharedTrial(trials, `${name}, again`, () => ({ ...request, attempt: 2 }));
+    return async (observe, form) => {
+      const look = (trial: typeof first) => () => observe((binding) => trial(form === binding.test ? binding : { test: form, row: null }));
+      return unlessPassed(await look(first)(), look(second), where, remedy);
+    };
+  }
+  const idsOf = (tests: (Test | undefined)[]): string[] => [...new Set(tests.flatMap((test) => test?.id ?? []))];
+  const now = { select: idsOf(bindings.map(({ test }) => test)), isolate: true };
+  const before = { select: idsOf(earlier), isolate: true };
+  const [head, base] = [change.head, change.base];
+  const asItIs = [
+    mustPass("head", { code: head, select: now.select }, "with the change", RESTORE),
+    mustPass("base", { code: base, testsFrom: head, ...now }, "without the change", NOT_PRESERVED),
+  ];
+  const asItWas = [
+    mustPass("plain base", { code: base, ...before }, "in its old form, without the change", NOT_PRESERVED),
+    mustPass("head, base's tests", { code: head, testsFrom: base, ...before }, "in its old form, with the change", RESTORE),
+  ];
+
+  return Promise.all(
+    bindings.map((binding, at) =>
+      conclude(binding, async (observe) => {
+        const old = earlier[at];
+        const unmet = await Promise.all([
+          ...asItIs.map((requirement) => requirement(observe, binding.test)),
+          ...(old ? asItWas.map((requirement) => requirement(observe, old)) : []),
+        ]);
+        const worst = unmet.find((each) => each?.result === "unsatisfied") ?? unmet.find(Boolean);
+        if (worst) return worst;
+        const { real, calls } = readTest(prover.head, binding.test, await prover.delta());
+        if (real.length === 0 && !calls) return cannotCheck("has no check that can fail", "Bind a test that checks the behaviour.");
+        return { result: "satisfied", reason: "passes with and without the change" };
+      }),
+    ),
+  );
+}

@@ -1,0 +1,45 @@
+import { claimCheck } from "../claim/claim-check";
+import { givenSources } from "../claim/intent/intent";
+import { prepareStatements } from "../claim/statements";
+import { traceOf } from "../claim/trace";
+import { writeOutput } from "../core/files";
+import { toJson } from "../core/output";
+import { shellQuote } from "../core/text";
+import { JUDGE_FAILED, openJudge } from "../judge/judge";
+import { claimReport } from "../report/claim";
+import { AGENT_ARG } from "./agent";
+import { defineCommand } from "./command";
+import { emitterFor, OUTPUT_ARGS } from "./emit";
+import { ACCEPTANCE_ARG, INTENT_ARGS } from "./intent";
+import { withProgress } from "./print";
+import { openSelected, SELECTION_ARGS } from "./selection";
+
+export const command = defineCommand({
+  args: {
+    ...SELECTION_ARGS,
+    ...INTENT_ARGS,
+    ...ACCEPTANCE_ARG,
+    report: { type: "string", multiple: true, valueHint: "GLOB", description: "Take the suite's result from JUnit reports" },
+    ...AGENT_ARG,
+    "floor-only": { type: "boolean", description: "Use no model, whatever the config says" },
+    "vsa-out": { type: "string", valueHint: "PATH", description: "Where to write the verification summary" },
+    "trace-out": { type: "string", valueHint: "PATH", description: "Write what ran for each criterion, as JSON" },
+    ...OUTPUT_ARGS,
+  },
+  async run(flags) {
+    const emit = emitterFor(flags);
+    const given = givenSources(flags);
+    const { change, policy } = await openSelected(flags);
+    const judge = flags["floor-only"] ? null : openJudge(flags.agent, policy.config, change.repo.root);
+    const writeStatements = await prepareStatements(change, flags["vsa-out"]);
+    const request = { change, policy, given, judge, acceptancePath: flags.acceptance, reports: flags.report, fullEvidence: true };
+    const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));
+
+    const vsaPath = await writeStatements(claim);
+    if (flags["trace-out"]) writeOutput(flags["trace-out"], `${toJson(traceOf(claim))}\n`);
+    const rerun = ["shipmoor", ...process.argv.slice(2)].map(shellQuote).join(" ");
+    const exitCode = await emit(claimReport(claim, rerun, vsaPath));
+    if (claim.judgement.failed) console.error(`shipmoor: ${JUDGE_FAILED}\n${claim.cells.judge?.remedy}`);
+    return exitCode;
+  },
+});
