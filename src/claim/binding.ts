@@ -48,7 +48,12 @@ function tagBinding(project: Project, test: Test, tag: string): Binding[] {
   if (test.id.includes(tag)) return [{ test, row: null }];
   // In the test's code, and not in a comment or docstring, the tag may name a row. The runner's report settles it.
   const text = project.facts(test.path)?.source.slice(test.span.start, test.span.end);
-  const inCode = text?.includes(tag) && project.code(test.path)?.tokens(test.span).some((token) => token.includes(tag));
+  const inCode =
+    text?.includes(tag) &&
+    project
+      .code(test.path)
+      ?.tokens(test.span)
+      .some((token) => token.includes(tag));
   return inCode ? [{ test, row: { tag } }] : [];
 }
 
@@ -67,7 +72,8 @@ function listedBindings(project: Project, paths: string[], typed: string): Bindi
     if (whole.length > 0) return whole.map((test) => ({ test, row: null }));
   }
   return tests.flatMap((test) => {
-    const [, bracketed, subtest] = (entry.startsWith(idOf(test)) && /^(?:\[(.+)\]|\/(.+))$/.exec(entry.slice(idOf(test).length))) || [];
+    const [, bracketed, subtest] =
+      (entry.startsWith(idOf(test)) && /^(?:\[(.+)\]|\/(.+))$/.exec(entry.slice(idOf(test).length))) || [];
     const name = bracketed ?? subtest?.replaceAll(" ", "_");
     return name ? { test, row: { name } } : [];
   });

@@ -33,8 +33,10 @@ export function checkArtifact(snapshot: Snapshot, { path: typed = "", contains }
   const fault = format && parseFault(format, text);
   if (fault) return unsatisfied(`${named} is not valid ${format}: ${fault}`, `Mend the syntax of ${named}.`);
   const lacking = contains.find((words) => !text.includes(words.normalize("NFC")));
-  if (lacking !== undefined) return unsatisfied(`${named} does not contain ${JSON.stringify(lacking)}`, `Add it to ${named}.`);
-  const holding = contains.length > 0 ? ` and contains ${contains.map((words) => JSON.stringify(words)).join(", ")}` : "";
+  if (lacking !== undefined)
+    return unsatisfied(`${named} does not contain ${JSON.stringify(lacking)}`, `Add it to ${named}.`);
+  const holding =
+    contains.length > 0 ? ` and contains ${contains.map((words) => JSON.stringify(words)).join(", ")}` : "";
   return { result: "satisfied", reason: `${named} ${format ? "parses" : "exists"}${holding}` };
 }
 

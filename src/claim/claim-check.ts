@@ -123,7 +123,11 @@ function concluded(change: Change, emptyChange: boolean, gathered: Gathered): Cl
     emptyChange,
     set: acceptance.status,
     confidence: acceptance.intent.confidence,
-    criteria: criteria.map(({ criterion, result, adjudication }) => ({ ...criterion, result, judged: adjudication?.outcome })),
+    criteria: criteria.map(({ criterion, result, adjudication }) => ({
+      ...criterion,
+      result,
+      judged: adjudication?.outcome,
+    })),
     cells: Object.entries(cells).flatMap(([name, cell]) => (cell.advisory ? [] : { name, ...cell })),
     otherGaps: gaps.length,
   });

@@ -28,20 +28,31 @@ export interface Supporting {
 }
 
 /** Settles each criterion at head, by deterministic means alone. */
-export async function evaluate(prover: Prover, criteria: readonly Criterion[], cells: Supporting): Promise<Evaluated[]> {
+export async function evaluate(
+  prover: Prover,
+  criteria: readonly Criterion[],
+  cells: Supporting,
+): Promise<Evaluated[]> {
   const bound = await bindAll(prover.head, criteria);
   const bindingsOf = (check: string): Binding[] =>
     [...bound].flatMap(([criterion, { bindings }]) => (criterion.check === check ? bindings : []));
   const concluded = Promise.all([proveAll(prover, bindingsOf("test")), preserveAll(prover, bindingsOf("preserved"))]);
 
-  async function settle(criterion: Criterion): Promise<Omit<Evaluated, "criterion" | "tests"> & { tests?: TestConclusion[] }> {
+  async function settle(
+    criterion: Criterion,
+  ): Promise<Omit<Evaluated, "criterion" | "tests"> & { tests?: TestConclusion[] }> {
     switch (criterion.check) {
       case "test":
       case "preserved": {
         const own = bound.get(criterion) as Bound;
         const [all, suite] = await Promise.all([concluded, cells.tests]);
         const tests = all.flat().filter((each) => own.bindings.includes(each.binding) && isReallyBound(each));
-        return byTests(prover, criterion, own, tests.map((each) => againstSuite(each, suite)));
+        return byTests(
+          prover,
+          criterion,
+          own,
+          tests.map((each) => againstSuite(each, suite)),
+        );
       }
       case "suite":
         return fromCell("tests", (await cells.tests).cell);
@@ -61,10 +72,12 @@ export async function evaluate(prover: Prover, criteria: readonly Criterion[], c
   return Promise.all(criteria.map(async (criterion) => ({ criterion, tests: [], ...(await settle(criterion)) })));
 }
 
-const outcomeAtHead = ({ observations }: TestConclusion): string | undefined => observations.find(({ trial }) => trial === "head")?.outcome;
+const outcomeAtHead = ({ observations }: TestConclusion): string | undefined =>
+  observations.find(({ trial }) => trial === "head")?.outcome;
 
 /** A tag in a test's code binds only if the runner reports a row of that name. */
-const isReallyBound = (each: TestConclusion): boolean => !(each.binding.row && "tag" in each.binding.row && outcomeAtHead(each) === "absent");
+const isReallyBound = (each: TestConclusion): boolean =>
+  !(each.binding.row && "tag" in each.binding.row && outcomeAtHead(each) === "absent");
 
 /** The suite ran the same test on the same code. If it saw otherwise, neither result can be relied on. */
 function againstSuite(each: TestConclusion, suite: TestsEvidence): TestConclusion {
@@ -84,13 +97,23 @@ async function byTests(
   { unknown }: Bound,
   tests: TestConclusion[],
 ): Promise<Omit<Evaluated, "criterion">> {
-  const about = ({ result, proof, reason, remedy, output }: Conclusion) => ({ result, proof, reason, remedy, output, tests });
+  const about = ({ result, proof, reason, remedy, output }: Conclusion) => ({
+    result,
+    proof,
+    reason,
+    remedy,
+    output,
+    tests,
+  });
   const failing = tests.find(({ result }) => result === "unsatisfied");
   if (failing) return about(failing);
   if (tests.length === 0 || unknown.length > 0) {
     const packet = fixPacket(criterion, prover.change, (await prover.tests()).added);
     const conclusion = unknown[0]
-      ? cannotCheck(`there is no test ${unknown[0]}`, `Write ${unknown[0]}. An id reads path::Group::name, from the repository root.`)
+      ? cannotCheck(
+          `there is no test ${unknown[0]}`,
+          `Write ${unknown[0]}. An id reads path::Group::name, from the repository root.`,
+        )
       : cannotCheck("no test is bound to it", packet.instructions);
     return { ...about(conclusion), fixPacket: packet };
   }
@@ -99,7 +122,8 @@ async function byTests(
   const holds = (each: TestConclusion): boolean =>
     criterion.check === "test" ? outcomeAtHead(each) === "passed" && !each.flaky : each.result === "satisfied";
   const wanting = tests.find((each) => !holds(each));
-  const proven = tests.find(({ proof }) => proof === "failed_at_base") ?? tests.find(({ result }) => result === "satisfied");
+  const proven =
+    tests.find(({ proof }) => proof === "failed_at_base") ?? tests.find(({ result }) => result === "satisfied");
   if (!wanting && criterion.check === "preserved" && tests.length > 1) {
     return about({ result: "satisfied", reason: `${tests.length} tests pass with and without the change` });
   }

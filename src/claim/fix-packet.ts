@@ -1,7 +1,7 @@
 import type { Change } from "../change/change";
-import { languageIdOf } from "../languages/registry";
 import type { Test } from "../languages/code";
 import type { LanguageId } from "../languages/facts";
+import { languageIdOf } from "../languages/registry";
 import type { Criterion } from "./acceptance/criteria";
 import { sharedTerms, wordsOf } from "./intent/agreement";
 
@@ -18,7 +18,8 @@ export interface FixPacket {
 const MOST_CANDIDATES = 10;
 const MOST_WORDS = 7;
 
-const capitalised = (words: string[]): string => words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
+const capitalised = (words: string[]): string =>
+  words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
 
 function testName({ text, tag }: Criterion, language: LanguageId | undefined): string {
   const words = wordsOf(text)
@@ -40,7 +41,9 @@ function testName({ text, tag }: Criterion, language: LanguageId | undefined): s
 /** The language of the change's tests, else of its source, else of the project. */
 function languageOfWork({ files, head }: Change, newTests: readonly Test[]): LanguageId | undefined {
   const pools = [newTests.map(({ path }) => path), files.map(({ path }) => path), [...head.entries().keys()]];
-  const languages = pools.map((paths) => paths.flatMap((path) => languageIdOf(path) ?? [])).find(({ length }) => length > 0);
+  const languages = pools
+    .map((paths) => paths.flatMap((path) => languageIdOf(path) ?? []))
+    .find(({ length }) => length > 0);
   return [...Map.groupBy(languages ?? [], (id) => id)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }
 

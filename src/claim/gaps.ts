@@ -27,9 +27,17 @@ export function otherGaps({ change, intent, cells, unclaimedSource }: Circumstan
   const outside = touchedPaths(change).filter((path) => !change.inTarget(path) && !isStatePath(path));
   const when = (holds: boolean, kind: string, message: string): Gap[] => (holds ? [gap(kind, message)] : []);
   return [
-    ...when(intent.agreement === "divergent", "intent", `the sources of the intent disagree: ${intent.sources.join(", ")}`),
+    ...when(
+      intent.agreement === "divergent",
+      "intent",
+      `the sources of the intent disagree: ${intent.sources.join(", ")}`,
+    ),
     ...when(outside.length > 0, "outside_target", `changed outside ${change.target}: ${listSome(outside)}`),
-    ...when(unclaimedSource.length > 0, "unclaimed_source", `no test or preserved criterion covers ${listSome(unclaimedSource)}`),
+    ...when(
+      unclaimedSource.length > 0,
+      "unclaimed_source",
+      `no test or preserved criterion covers ${listSome(unclaimedSource)}`,
+    ),
     ...Object.values(cells).flatMap(({ gaps = [] }) => gaps),
   ];
 }

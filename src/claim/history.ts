@@ -1,7 +1,7 @@
 // How the head's acceptance set stands to the base's.
 
 import { type Finding, makeFinding } from "../core/finding";
-import { type AcceptanceSet, type Criterion } from "./acceptance/criteria";
+import type { AcceptanceSet, Criterion } from "./acceptance/criteria";
 import { type FoundSet, setIn, setPathsIn } from "./acceptance/find";
 import { type Bound, bindAll } from "./binding";
 import { checkArtifact } from "./checks";
@@ -12,7 +12,12 @@ import type { Prover } from "./proof/prover";
 
 /** Whether the base already has passing tests for every required `test` criterion, and for each other one that has any. */
 async function testsPassAtBase({ base, change, trials }: Prover, criteria: readonly Criterion[]): Promise<boolean> {
-  const bound = [...(await bindAll(base, criteria.filter(({ check }) => check === "test")))];
+  const bound = [
+    ...(await bindAll(
+      base,
+      criteria.filter(({ check }) => check === "test"),
+    )),
+  ];
   const lacksTests = ({ bindings, unknown }: Bound): boolean => bindings.length === 0 || unknown.length > 0;
   if (bound.some(([{ required }, each]) => required && lacksTests(each))) return false;
   const select = [...new Set(bound.flatMap(([, { bindings }]) => bindings.map(({ test }) => test.id)))];
@@ -25,13 +30,24 @@ export const isForOtherTask = ({ approval, goal }: FoundSet, [first]: readonly I
   approval === "before" && goal !== undefined && first !== undefined && !agree(first.text, goal);
 
 /** Why a set that the base already had belongs to an earlier task, or null if it is this one's. */
-export async function staleness(prover: Prover, set: FoundSet, given: readonly IntentSource[], cells: Supporting): Promise<string | null> {
+export async function staleness(
+  prover: Prover,
+  set: FoundSet,
+  given: readonly IntentSource[],
+  cells: Supporting,
+): Promise<string | null> {
   if (set.approval !== "before" || set.goal === undefined) return null;
   if (isForOtherTask(set, given)) return "its goal is not the given intent";
   if (!(await testsPassAtBase(prover, set.criteria))) return null;
   // A set that was agreed ahead of the work may list an old table test, to which this change adds the row that proves it.
-  const byList = [...(await bindAll(prover.base, set.criteria))].filter(([{ check }, { tagged }]) => check === "test" && !tagged);
-  const proven = await evaluate(prover, byList.map(([criterion]) => criterion), cells);
+  const byList = [...(await bindAll(prover.base, set.criteria))].filter(
+    ([{ check }, { tagged }]) => check === "test" && !tagged,
+  );
+  const proven = await evaluate(
+    prover,
+    byList.map(([criterion]) => criterion),
+    cells,
+  );
   return proven.some(({ result }) => result !== "cannot_check") ? null : "its tests already pass without this change";
 }
 
@@ -43,7 +59,8 @@ async function wasFinished(prover: Prover, { goal, criteria }: AcceptanceSet): P
   const held = await Promise.all([
     !tasks.some(({ check }) => check === "test") || testsPassAtBase(prover, criteria),
     ...tasks.map(async (each) => {
-      if (each.check === "command") return (await trials.command({ code: change.base }, each.run as string)).exitCode === 0;
+      if (each.check === "command")
+        return (await trials.command({ code: change.base }, each.run as string)).exitCode === 0;
       return each.check === "test" || checkArtifact(change.base, each).result === "satisfied";
     }),
   ]);
@@ -53,8 +70,13 @@ async function wasFinished(prover: Prover, { goal, criteria }: AcceptanceSet): P
 /** Whether `now` asks at least as much as `was`. */
 function upholds(now: Criterion, was: Criterion): boolean {
   const keeps = (key: "tests" | "contains"): boolean => was[key].every((item) => now[key].includes(item));
-  const sameCheck = now.check === was.check && now.run === was.run && now.path === was.path && keeps("tests") && keeps("contains");
-  return now.tag === was.tag && (now.required || !was.required) && (sameCheck || (was.check === "judgment" && now.check === "test"));
+  const sameCheck =
+    now.check === was.check && now.run === was.run && now.path === was.path && keeps("tests") && keeps("contains");
+  return (
+    now.tag === was.tag &&
+    (now.required || !was.required) &&
+    (sameCheck || (was.check === "judgment" && now.check === "test"))
+  );
 }
 
 /** The base's sets for the task in hand: the one that was edited, and any other that this one would stand in for. */
@@ -72,7 +94,12 @@ function earlierSets({ change }: Prover, set: FoundSet | null, given: readonly I
 }
 
 /** A finding for each criterion that was agreed, is still unmet, and is now gone or asks less. */
-export async function relaxations(prover: Prover, set: FoundSet | null, given: readonly IntentSource[], cells: Supporting): Promise<Finding[]> {
+export async function relaxations(
+  prover: Prover,
+  set: FoundSet | null,
+  given: readonly IntentSource[],
+  cells: Supporting,
+): Promise<Finding[]> {
   if (set?.approval === "before") return [];
   const kept = set?.criteria ?? [];
   const findings: Finding[] = [];
@@ -96,7 +123,8 @@ function relaxed(was: Criterion, set: FoundSet | null): Finding {
     path: set?.path ?? ".shipmoor/acceptance.yaml",
     start_line: now?.line ?? 1,
     message: `This change ${now ? "relaxes" : "drops"} the agreed criterion "${was.text}", which is not yet met.`,
-    recommendation: "Put it back and meet it. If it is no longer wanted, change the set in a reviewed change of its own.",
+    recommendation:
+      "Put it back and meet it. If it is no longer wanted, change the set in a reviewed change of its own.",
     evidence: { criterion: was.text, tag: was.tag },
     identity: was.tag,
   });

@@ -40,7 +40,10 @@ interface Floor {
   changedTests: readonly TestPair[];
 }
 
-export async function consultJudge(judge: Judge, { change, policy, intent, criteria, changedTests }: Floor): Promise<Judgement> {
+export async function consultJudge(
+  judge: Judge,
+  { change, policy, intent, criteria, changedTests }: Floor,
+): Promise<Judgement> {
   const goal = intent.goal_text;
   if (goal === null || intent.confidence === "low") {
     const why = "not run: it needs a second source that agrees on the intent (--intent-ticket or --intent-prompt)";
@@ -60,13 +63,24 @@ export async function consultJudge(judge: Judge, { change, policy, intent, crite
   ]);
 
   const all = [...ofCriteria, ...ofTests.adjudications];
-  const reviewed = review.status === "not_checked" ? `failed: ${review.adjudication?.rationale}` : plural(review.findings.length, "remark");
+  const reviewed =
+    review.status === "not_checked"
+      ? `failed: ${review.adjudication?.rationale}`
+      : plural(review.findings.length, "remark");
   return {
     adjudications: new Map(open.map((each, at) => [each, ofCriteria[at] as Adjudication])),
     findings: policy.apply(ofTests.findings),
     cells: {
       review: { status: review.status, summary: `advisory, ${reviewed}`, findings: review.findings, advisory: true },
-      judge: { ...judgeCell(judge, all), facts: { agent: judge.agent, calls: judge.calls, tests: ofTests.adjudications, tests_not_judged: ofTests.not_judged } },
+      judge: {
+        ...judgeCell(judge, all),
+        facts: {
+          agent: judge.agent,
+          calls: judge.calls,
+          tests: ofTests.adjudications,
+          tests_not_judged: ofTests.not_judged,
+        },
+      },
     },
     notAsked: null,
     failed: allFailed(all),
@@ -76,10 +90,16 @@ export async function consultJudge(judge: Judge, { change, policy, intent, crite
 // The cell only reports: what the judge upholds reaches the verdict through its criterion or its finding.
 function judgeCell({ calls }: Judge, all: readonly Adjudication[]): Cell {
   const made = plural(calls.total, "call");
-  if (all.length === 0) return { status: "not_applicable", summary: `nothing was left open to ask about; ${made}`, advisory: true };
+  if (all.length === 0)
+    return { status: "not_applicable", summary: `nothing was left open to ask about; ${made}`, advisory: true };
   if (allFailed(all)) {
     const summary = `${JUDGE_FAILED} (${all[0]?.rationale}); ${made}`;
-    return { status: "not_checked", summary, remedy: "Check that the judge works, or pass --floor-only.", advisory: true };
+    return {
+      status: "not_checked",
+      summary,
+      remedy: "Check that the judge works, or pass --floor-only.",
+      advisory: true,
+    };
   }
   const byOutcome = Map.groupBy(all, ({ outcome }) => (outcome === "none" ? "with nothing found" : outcome));
   const summary = `${[...byOutcome].map(([outcome, { length }]) => `${length} ${outcome}`).join(", ")}; ${made}`;

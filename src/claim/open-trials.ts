@@ -5,7 +5,11 @@ import { openTrials } from "../trial/trials";
 import { didNotStart } from "./cells/cell";
 
 /** Trials under the base's test and build commands. One that the change replaced gives way only if it no longer runs. */
-export async function trialsFor(change: Change, { config, proposed }: Policy, onProgress?: (doing: string) => void): Promise<Trials> {
+export async function trialsFor(
+  change: Change,
+  { config, proposed }: Policy,
+  onProgress?: (doing: string) => void,
+): Promise<Trials> {
   const open = (testCommand: string | undefined, buildCommand: string | undefined): Trials =>
     openTrials(change.repo, { testCommand, buildCommand, timeoutMs: config.tests.timeout * 1000, onProgress });
   const head = { code: change.head };
@@ -20,7 +24,7 @@ export async function trialsFor(change: Change, { config, proposed }: Policy, on
   }
   if (config.tests.command === proposed.tests.command) return trials;
   const { executions, counts } = await trials.suite(head);
-  const ranNothing = executions.some(didNotStart) || counts?.passed === 0 && counts.failed === 0;
+  const ranNothing = executions.some(didNotStart) || (counts?.passed === 0 && counts.failed === 0);
   if (!ranNothing) return trials;
   trials.close();
   return open(proposed.tests.command, buildCommand);

@@ -24,15 +24,36 @@ export interface Acceptance {
 export function accepted(set: FoundSet, given: readonly IntentSource[]): Acceptance {
   const { path, approval, pin, goal } = set;
   const status = approval === "none" ? "unapproved" : "approved";
-  return { status, path, set, approval, pinned: pin !== null, stale: null, intent: resolveIntent(withGoal(given, goal)) };
+  return {
+    status,
+    path,
+    set,
+    approval,
+    pinned: pin !== null,
+    stale: null,
+    intent: resolveIntent(withGoal(given, goal)),
+  };
 }
 
 export function missing(given: readonly IntentSource[], stale: Acceptance["stale"]): Acceptance {
-  return { status: "missing", path: null, set: null, approval: "none", pinned: false, stale, intent: resolveIntent(given) };
+  return {
+    status: "missing",
+    path: null,
+    set: null,
+    approval: "none",
+    pinned: false,
+    stale,
+    intent: resolveIntent(given),
+  };
 }
 
 /** The set that was found, unless it is stale or missing; then a draft, if one exists or can be derived. */
-export async function settleAcceptance(prover: Prover, found: FoundSet | null, given: readonly IntentSource[], cells: Supporting): Promise<Acceptance> {
+export async function settleAcceptance(
+  prover: Prover,
+  found: FoundSet | null,
+  given: readonly IntentSource[],
+  cells: Supporting,
+): Promise<Acceptance> {
   const why = found && (await staleness(prover, found, given, cells));
   if (found && !why) {
     // Only now: yesterday's set is pinned to yesterday's ticket, and that is no tampering.
@@ -45,4 +66,3 @@ export async function settleAcceptance(prover: Prover, found: FoundSet | null, g
   const intent = resolveIntent(withGoal(given, draft.echoesIntent ? undefined : draft.set.goal));
   return { ...none, status: "draft", path: DRAFT_PATH, set: draft.set, intent };
 }
-

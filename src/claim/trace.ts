@@ -12,7 +12,10 @@ const processOf = ({ command, folder, runner, exitCode, trouble, durationMs, out
   output,
 });
 
-function criterionTrace({ criterion, result, proof, reason, tests, execution, adjudication }: Evaluated, notAsked: string | null): object {
+function criterionTrace(
+  { criterion, result, proof, reason, tests, execution, adjudication }: Evaluated,
+  notAsked: string | null,
+): object {
   const { id, text, tag, check, required } = criterion;
   const observations = tests.flatMap((test) => test.observations);
   const trials = new Map(observations.map(({ trial, executions }) => [trial, executions]));
@@ -26,7 +29,9 @@ function criterionTrace({ criterion, result, proof, reason, tests, execution, ad
       trials: test.observations.map(({ trial, outcome, isolated, message }) => ({ trial, outcome, isolated, message })),
     })),
     ran: [...trials].map(([trial, executions]) => ({ trial, processes: executions.map(processOf) })),
-    judge: adjudication ? { ran: true, ...adjudication } : { ran: false, why: notAsked ?? `the checks found it ${result}` },
+    judge: adjudication
+      ? { ran: true, ...adjudication }
+      : { ran: false, why: notAsked ?? `the checks found it ${result}` },
   };
 }
 

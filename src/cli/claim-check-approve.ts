@@ -20,7 +20,10 @@ export const command = defineCommand({
       text,
       note: check === "test" || check === "preserved" ? `tag ${tag}` : check,
     }));
-    const next = { text: "Make the change, with each tag in the name of its test, then:", command: "shipmoor claim-check" };
+    const next = {
+      text: "Make the change, with each tag in the name of its test, then:",
+      command: "shipmoor claim-check",
+    };
     console.log(renderSections([{ title, rows }], [next], useColor()));
     return EXIT.pass;
   },

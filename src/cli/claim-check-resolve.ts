@@ -2,8 +2,8 @@ import { readUserTurns } from "../agents/transcript";
 import { openChange } from "../change/change";
 import { locate } from "../change/git";
 import { findSet } from "../claim/acceptance/find";
-import { givenSources, type IntentSource, resolveIntent, withGoal } from "../claim/intent/intent";
 import { isForOtherTask } from "../claim/history";
+import { givenSources, type IntentSource, resolveIntent, withGoal } from "../claim/intent/intent";
 import { EXIT } from "../core/errors";
 import { configuredBaseBranch } from "../policy/base-branch";
 import { intentRow } from "../report/claim";
@@ -21,7 +21,11 @@ function sessionSource(path: string | undefined): IntentSource[] {
   return turns.length > 0 ? [{ name: "--session", text: turns.join("\n\n") }] : [];
 }
 
-async function goalIn(target: string, given: IntentSource[], acceptancePath: string | undefined): Promise<string | undefined> {
+async function goalIn(
+  target: string,
+  given: IntentSource[],
+  acceptancePath: string | undefined,
+): Promise<string | undefined> {
   const location = await locate(target);
   if (location.repo.commonDir === null) return undefined;
   const change = await openChange(location, { kind: "default", branch: await configuredBaseBranch(location.repo) });
@@ -41,7 +45,10 @@ export const command = defineCommand({
   async run(flags) {
     const given = [...givenSources(flags), ...sessionSource(flags.session)];
     const intent = resolveIntent(withGoal(given, await goalIn(flags.target ?? ".", given, flags.acceptance)));
-    const next = intent.goal_text === null ? [{ text: "Give --intent-ticket or --intent-prompt, or write a goal in the acceptance set." }] : [];
+    const next =
+      intent.goal_text === null
+        ? [{ text: "Give --intent-ticket or --intent-prompt, or write a goal in the acceptance set." }]
+        : [];
     if (flags.json) sayJson({ schema_version: "shipmoor.intent.v1", ...intent });
     else console.log(renderSections([{ title: null, rows: [intentRow(intent)] }], next, useColor()));
     return EXIT.pass;

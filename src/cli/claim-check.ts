@@ -19,7 +19,12 @@ export const command = defineCommand({
     ...SELECTION_ARGS,
     ...INTENT_ARGS,
     ...ACCEPTANCE_ARG,
-    report: { type: "string", multiple: true, valueHint: "GLOB", description: "Take the suite's result from JUnit reports" },
+    report: {
+      type: "string",
+      multiple: true,
+      valueHint: "GLOB",
+      description: "Take the suite's result from JUnit reports",
+    },
     ...AGENT_ARG,
     "floor-only": { type: "boolean", description: "Use no model, whatever the config says" },
     "vsa-out": { type: "string", valueHint: "PATH", description: "Where to write the verification summary" },
@@ -32,7 +37,15 @@ export const command = defineCommand({
     const { change, policy } = await openSelected(flags);
     const judge = flags["floor-only"] ? null : openJudge(flags.agent, policy.config, change.repo.root);
     const writeStatements = await prepareStatements(change, flags["vsa-out"]);
-    const request = { change, policy, given, judge, acceptancePath: flags.acceptance, reports: flags.report, fullEvidence: true };
+    const request = {
+      change,
+      policy,
+      given,
+      judge,
+      acceptancePath: flags.acceptance,
+      reports: flags.report,
+      fullEvidence: true,
+    };
     const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));
 
     const vsaPath = await writeStatements(claim);

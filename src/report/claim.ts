@@ -39,7 +39,10 @@ export function claimReport(claim: Claim, rerun: string, vsaPath: string): Repor
     sections: [
       { title: null, rows: [intentRow(acceptance.intent), acceptanceRow] },
       { title: "Criteria", rows: criteria.map(criterionRow) },
-      { title: "Evidence", rows: Object.entries(cells).map(([name, cell]) => cellRow(name.padEnd(width), cell, quoted)) },
+      {
+        title: "Evidence",
+        rows: Object.entries(cells).map(([name, cell]) => cellRow(name.padEnd(width), cell, quoted)),
+      },
       findingsSection("Findings", findings),
       { title: "Gaps", rows: gaps.map(({ message }) => ({ tone: "open", text: message })) },
     ],
@@ -107,7 +110,9 @@ function groundInWords(ground: Ground): string {
 
 function summaryOf({ grounds, criteria, cells, gaps }: Claim): string {
   // An empty change explains every other ground, and any ground explains that nothing is proven.
-  const telling = grounds.filter(({ kind }, at) => at === 0 || (grounds[0]?.kind !== "empty_change" && kind !== "nothing_satisfied"));
+  const telling = grounds.filter(
+    ({ kind }, at) => at === 0 || (grounds[0]?.kind !== "empty_change" && kind !== "nothing_satisfied"),
+  );
   if (telling.length > 0) return telling.map(groundInWords).join("; ");
   const met = criteria.filter(({ result }) => result === "satisfied").length;
   const open = shownGaps(criteria, cells).length + gaps.length;
@@ -141,7 +146,17 @@ function cellRow(name: string, { status, summary, output }: Cell, quoted: Readon
   return { tone: TONES[status], text: `${name}  ${summary}`, quote: quoted.has(output) ? undefined : excerpt(output) };
 }
 
-function criterionJson({ criterion, result, proof, reason, remedy, output, tests, fixPacket, adjudication }: Evaluated): object {
+function criterionJson({
+  criterion,
+  result,
+  proof,
+  reason,
+  remedy,
+  output,
+  tests,
+  fixPacket,
+  adjudication,
+}: Evaluated): object {
   const { id, text, tag, check, required } = criterion;
   return {
     ...{ id, text, tag, check, required, result, proof: proof ?? null, reason },

@@ -18,7 +18,8 @@ function newFault({ base, head }: Change, { path, basePath }: FileChange, format
   const fault = parseFault(format, text);
   if (fault === null) return null;
   const before = basePath === null ? null : base.text(basePath);
-  if (before === null) return TEMPLATE.test(text) || SAMPLES.test(path) || isTestCode(path) || !text.trim() ? null : fault;
+  if (before === null)
+    return TEMPLATE.test(text) || SAMPLES.test(path) || isTestCode(path) || !text.trim() ? null : fault;
   if (parseFault(format, before) === null) return fault;
   return format === "JSON" && parseFault("JSONC", before) === null ? parseFault("JSONC", text) : null;
 }
@@ -28,12 +29,21 @@ export async function artifactsCell(change: Change, policy: Policy): Promise<Cel
   const { head } = change;
   const files = change.files.filter(({ path }) => {
     const entry = head.entry(path);
-    return entry && isRegular(entry) && dataFormatOf(path) && change.inTarget(path) && !isStatePath(path) && !policy.ignores(path);
+    return (
+      entry &&
+      isRegular(entry) &&
+      dataFormatOf(path) &&
+      change.inTarget(path) &&
+      !isStatePath(path) &&
+      !policy.ignores(path)
+    );
   });
   if (files.length === 0) return { status: "not_applicable", summary: "no JSON, YAML or TOML changed" };
   await head.preload(files.map(({ path }) => path));
 
-  const { large = [], readable = [] } = Object.groupBy(files, ({ path }) => (head.size(path) > MAX_BYTES ? "large" : "readable"));
+  const { large = [], readable = [] } = Object.groupBy(files, ({ path }) =>
+    head.size(path) > MAX_BYTES ? "large" : "readable",
+  );
   const findings = readable.flatMap((file): Finding[] => {
     const format = dataFormatOf(file.path) as DataFormat;
     const fault = newFault(change, file, format);
@@ -50,7 +60,8 @@ export async function artifactsCell(change: Change, policy: Policy): Promise<Cel
     return [finding];
   });
   const gaps = large.map(({ path }) => gap("skipped_file", `${path} is over 16 MiB, and was not parsed`));
-  if (findings.length === 0) return { status: "passed", summary: `${plural(readable.length, "file parses", "files parse")}`, gaps };
+  if (findings.length === 0)
+    return { status: "passed", summary: `${plural(readable.length, "file parses", "files parse")}`, gaps };
   const summary = plural(findings.length, "file does not parse", "files do not parse");
   return { status: "failed", summary, remedy: "Mend the files that no longer parse.", findings, gaps };
 }

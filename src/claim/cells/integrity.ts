@@ -12,7 +12,9 @@ export function integrityCell(integrity: Integrity, more: readonly Finding[]): C
     ...findings
       .filter(({ severity }) => severity === "medium")
       .map(({ rule_id, path, start_line }) => gap("finding", `${rule_id} at ${path}:${start_line}`)),
-    ...disclosures.map(({ target, reason }) => gap("disclosure", `${target} is disclosed as removed or weakened: ${reason}`)),
+    ...disclosures.map(({ target, reason }) =>
+      gap("disclosure", `${target} is disclosed as removed or weakened: ${reason}`),
+    ),
     ...skipped.map(({ path, reason }) => gap("skipped_file", `the tests in ${path} could not be read: ${reason}`)),
   ];
   const facts = {

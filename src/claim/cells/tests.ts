@@ -66,14 +66,26 @@ async function fromSuite(change: Change, trials: Trials): Promise<TestsEvidence>
   const sorted = failures.length > 0 ? await triage(change, trials, failures) : { broken: [], already: [], flaky: [] };
   const flaky = idsOf([...sorted.flaky, ...suite.cases.filter((each) => each.flaky)]);
   const gaps = gapsFor(idsOf(sorted.already), flaky);
-  const judged = sorted.broken.length > 0 ? brokenCell(suite, sorted.broken) : await unbrokenCell(change, trials, suite);
+  const judged =
+    sorted.broken.length > 0 ? brokenCell(suite, sorted.broken) : await unbrokenCell(change, trials, suite);
   const cell = { ...judged, gaps: [...gaps, ...(judged.gaps ?? [])], executions: suite.executions };
 
   const status = cell.status === "not_applicable" ? "not_checked" : failures.length > 0 ? "failed" : cell.status;
   const inputs = suite.executions.map(({ command }) => command);
   const counts = suite.counts ?? NO_COUNTS;
-  const run: Passed = { status, source: "run", counts, failing: idsOf(failures), flaky, inputs, reason: cell.summary, next: null };
-  const passing = new Set(idsOf(suite.cases.filter(({ outcome }) => outcome === "passed"))).difference(new Set(run.failing));
+  const run: Passed = {
+    status,
+    source: "run",
+    counts,
+    failing: idsOf(failures),
+    flaky,
+    inputs,
+    reason: cell.summary,
+    next: null,
+  };
+  const passing = new Set(idsOf(suite.cases.filter(({ outcome }) => outcome === "passed"))).difference(
+    new Set(run.failing),
+  );
   return { cell, run, flaky: new Set(flaky), passing };
 }
 
@@ -86,7 +98,13 @@ function brokenCell({ counts }: SuiteResult, broken: CaseResult[]): Cell {
 async function unbrokenCell(change: Change, trials: Trials, suite: SuiteResult): Promise<Cell> {
   const { counts, executions, cases, notRun } = suite;
   if (!suite.hasTests) return { status: "not_applicable", summary: "the project has no tests", remedy: "Add tests." };
-  const notChecked = (summary: string, remedy: string, output?: string): Cell => ({ status: "not_checked", essential: true, summary, remedy, output });
+  const notChecked = (summary: string, remedy: string, output?: string): Cell => ({
+    status: "not_checked",
+    essential: true,
+    summary,
+    remedy,
+    output,
+  });
   const cutShort = executions.find((each) => each.exitCode === null || didNotStart(each));
   if (notRun.length > 0 || cutShort) {
     const summary = notRun[0] ?? `${cutShort?.command}: ${cutShort?.trouble ?? "could not start"}`;
@@ -104,7 +122,8 @@ async function unbrokenCell(change: Change, trials: Trials, suite: SuiteResult):
   const summary = countsInWords(counts);
   const explained = cases.some(isFailure);
   if (counts.failed > 0 && !explained) return failed(summary);
-  if (counts.passed === 0) return notChecked("no test passed", "Get the suite to run its tests.", executions[0]?.output);
+  if (counts.passed === 0)
+    return notChecked("no test passed", "Get the suite to run its tests.", executions[0]?.output);
   if (!red || explained) return { status: "passed", summary };
   if (!(await suiteFailedBefore(change, trials))) return failed(`${summary}, but ${exited}`);
   return { status: "passed", summary, gaps: [gap("already_failing", `${exited}, as it does without this change`)] };

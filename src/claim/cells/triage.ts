@@ -18,7 +18,8 @@ export interface Triage {
 const MANIFEST =
   /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]*\.lockb?|pyproject\.toml|pylock[^/]*\.toml|setup\.(py|cfg)|Pipfile|(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+|environment\.ya?ml|go\.(mod|sum|work)|Cargo\.toml|pom\.xml|[^/]*\.gradle(\.kts)?|libs\.versions\.toml)$/;
 
-const baseMayExcuse = ({ files, base }: Change): boolean => base.kind !== "empty" && !files.some(({ path }) => MANIFEST.test(path));
+const baseMayExcuse = ({ files, base }: Change): boolean =>
+  base.kind !== "empty" && !files.some(({ path }) => MANIFEST.test(path));
 
 export const isFailure = ({ outcome }: CaseResult): boolean => outcome === "failed" || outcome === "load_error";
 
@@ -29,7 +30,10 @@ const isAmong =
 
 /** Runs those of the tests that the snapshot has, on their own. */
 async function runAlone(trials: Trials, code: Snapshot, ids: readonly string[]): Promise<CaseResult[]> {
-  const exists = (id: string): boolean => projectOf(code).tests(pathOfTest(id)).some((test) => test.id === id);
+  const exists = (id: string): boolean =>
+    projectOf(code)
+      .tests(pathOfTest(id))
+      .some((test) => test.id === id);
   const select = [...new Set(ids)].filter(exists);
   if (select.length === 0) return [];
   const { tests } = await trials.tests({ code, select });
@@ -40,8 +44,14 @@ const bothSides = (change: Change, trials: Trials, ids: readonly string[]): Prom
   Promise.all([runAlone(trials, change.head, ids), baseMayExcuse(change) ? runAlone(trials, change.base, ids) : []]);
 
 export async function triage(change: Change, trials: Trials, failures: CaseResult[]): Promise<Triage> {
-  const [atHead, atBase] = await bothSides(change, trials, failures.map(({ id }) => id));
-  const { already = [], unexplained = [] } = Object.groupBy(failures, (each) => (isAmong(atBase)(each) ? "already" : "unexplained"));
+  const [atHead, atBase] = await bothSides(
+    change,
+    trials,
+    failures.map(({ id }) => id),
+  );
+  const { already = [], unexplained = [] } = Object.groupBy(failures, (each) =>
+    isAmong(atBase)(each) ? "already" : "unexplained",
+  );
   if (unexplained.length === 0 || unexplained.some(isAmong(atHead))) return { broken: unexplained, already, flaky: [] };
 
   // What fails only among the other tests, or names no test, needs the whole suite to tell.
@@ -57,7 +67,12 @@ export async function triage(change: Change, trials: Trials, failures: CaseResul
 }
 
 /** Whether all `count` failures of a run that we did not make can be accounted for by the base. */
-export async function allFailedBefore(change: Change, trials: Trials, ids: readonly string[], count: number): Promise<boolean> {
+export async function allFailedBefore(
+  change: Change,
+  trials: Trials,
+  ids: readonly string[],
+  count: number,
+): Promise<boolean> {
   if (ids.length === 0 || !baseMayExcuse(change)) return false;
   const [atHead, atBase] = await bothSides(change, trials, ids);
   const failures = atHead.filter(isFailure);

@@ -63,7 +63,11 @@ function isReadable(path: string): boolean {
 }
 
 /** What the command line says was asked for, in order of precedence. */
-export function givenSources(flags: { intent?: string; "intent-ticket"?: string; "intent-prompt"?: string }): IntentSource[] {
+export function givenSources(flags: {
+  intent?: string;
+  "intent-ticket"?: string;
+  "intent-prompt"?: string;
+}): IntentSource[] {
   const { intent, "intent-ticket": ticket, "intent-prompt": prompt } = flags;
   const texts: [SourceName, string | undefined][] = [
     ["--intent", intent],

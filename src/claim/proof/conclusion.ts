@@ -40,7 +40,10 @@ export const unsatisfied = (reason: string, remedy: string, output?: string): Co
 export type Observe = (trial: Trial) => Promise<Observation>;
 
 /** Reaches a conclusion about one test, keeping a record of each trial that it looks at. */
-export async function conclude(binding: Binding, reason: (observe: Observe) => Promise<Conclusion>): Promise<TestConclusion> {
+export async function conclude(
+  binding: Binding,
+  reason: (observe: Observe) => Promise<Conclusion>,
+): Promise<TestConclusion> {
   const observations: Observation[] = [];
   const conclusion = await reason(async (trial) => {
     const observation = await trial(binding);

@@ -35,7 +35,8 @@ function versionOf(project: Project, path: string | null): Version | null {
   return facts && code ? { facts, code } : null;
 }
 
-const contains = (outer: Span, inner: Span): boolean => outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
+const contains = (outer: Span, inner: Span): boolean =>
+  outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
 
 /** The code of a span, less the named parts in it, which are compared on their own. */
 function ownCode({ facts, code }: Version, span: Span, parts: readonly { span: Span }[] = facts.functions): string {
@@ -49,9 +50,14 @@ export async function deltaOf(change: Change): Promise<Delta> {
   const [base, head] = [projectOf(change.base), projectOf(change.head)];
   const product = change.files.filter(({ path }) => !isTestCode(path) && !isStatePath(path));
   const sources = product.filter(({ path }) => languageIdOf(path));
-  await Promise.all([base.load(sources.flatMap(({ basePath }) => basePath ?? [])), head.load(sources.map(({ path }) => path))]);
+  await Promise.all([
+    base.load(sources.flatMap(({ basePath }) => basePath ?? [])),
+    head.load(sources.map(({ path }) => path)),
+  ]);
 
-  const files = sources.map(({ path, basePath }) => compareFile(path, versionOf(base, basePath), versionOf(head, path)));
+  const files = sources.map(({ path, basePath }) =>
+    compareFile(path, versionOf(base, basePath), versionOf(head, path)),
+  );
   const leftSomewhere = new Set(files.flatMap(({ removedCode }) => removedCode));
   const functions = files.flatMap(({ edited, added }) => [
     ...edited,
@@ -96,13 +102,16 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
 
   const declared = pairUp(base?.facts.declarations ?? [], head?.facts.declarations ?? [], (each) => each.qualifiedName);
   const redeclared = declared.pairs.filter((pair) => differ(pair.base.span, pair.head.span)).map((pair) => pair.head);
-  const declarations = [...redeclared.map(as("edited")), ...declared.added.map(as("added"))].filter(({ item }) => isProduct(item));
+  const declarations = [...redeclared.map(as("edited")), ...declared.added.map(as("added"))].filter(({ item }) =>
+    isProduct(item),
+  );
 
   const statementsDiffer = base !== null && head !== null && looseStatements(base) !== looseStatements(head);
   const removed = [...functions.removed, ...declared.removed].some(isProduct);
   return {
     path,
-    differs: !base || !head || removed || statementsDiffer || [...edited, ...added].some(isProduct) || declarations.length > 0,
+    differs:
+      !base || !head || removed || statementsDiffer || [...edited, ...added].some(isProduct) || declarations.length > 0,
     edited: edited.filter(canDisable).map(as("edited")),
     added: added.map((fn) => ({ ...as("added")(fn), code: () => wholeCode(head, fn) })),
     removedCode: functions.removed.map((fn) => wholeCode(base, fn)),
@@ -125,7 +134,9 @@ export function knockOutEdits(
 ): Map<string, string> {
   const edits = new Map<string, string>();
   for (const [path, inFile] of Map.groupBy(functions, (each) => each.path)) {
-    const targets = inFile.map(({ item, how }): KnockOut => ({ fn: item, mode: how === "added" ? "empty" : editedMode }));
+    const targets = inFile.map(
+      ({ item, how }): KnockOut => ({ fn: item, mode: how === "added" ? "empty" : editedMode }),
+    );
     edits.set(path, (head.code(path) as Code).knockOut(targets));
   }
   return edits;

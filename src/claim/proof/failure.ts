@@ -10,9 +10,11 @@ const MISSING_NAME =
   /\b(ImportError|ModuleNotFoundError|NameError|AttributeError|ReferenceError|ERR_MODULE_NOT_FOUND)\b|is not a (function|constructor)|Cannot find (module|package)|does not provide an export/;
 
 /** The test failed because something that it names is not there. */
-export const lacksName = ({ outcome, message }: Observation): boolean => outcome === "load_error" || MISSING_NAME.test(message);
+export const lacksName = ({ outcome, message }: Observation): boolean =>
+  outcome === "load_error" || MISSING_NAME.test(message);
 
-export const failedAnAssertion = ({ message }: Observation): boolean => /Assert(ion)?(Failed)?Error|assertion.*failed/i.test(message);
+export const failedAnAssertion = ({ message }: Observation): boolean =>
+  /Assert(ion)?(Failed)?Error|assertion.*failed/i.test(message);
 
 function placesIn(message: string): { file: string; line: number }[] {
   const places = message.matchAll(/([^\s"'(:]+\.\w{1,4})(?::|", line )(\d+)/g);
@@ -28,14 +30,19 @@ export function crashedInProduct({ message }: Observation, code: Snapshot): bool
   const files = [...new Set(placesIn(message).map(({ file }) => file))].filter(
     (file) => !isTestCode(file) && !/node_modules|site-packages|\/lib\/python/.test(file),
   );
-  return code.entries().keys().some((path) => !isTestCode(path) && files.some((file) => isSameFile(file, path)));
+  return code
+    .entries()
+    .keys()
+    .some((path) => !isTestCode(path) && files.some((file) => isSameFile(file, path)));
 }
 
 /** The check that failed only looks for a name, a file or source text. */
 export function failedOnSurface({ message, isolated }: Observation, test: Test, { real, surface }: Reading): boolean {
   // Cutting the neighbours away moves the lines.
   if (isolated) return false;
-  const lines = placesIn(message).filter(({ file }) => isSameFile(file, test.path)).map(({ line }) => line);
+  const lines = placesIn(message)
+    .filter(({ file }) => isSameFile(file, test.path))
+    .map(({ line }) => line);
   const failed = (checks: Reading["real"]): boolean => checks.some(({ line }) => lines.includes(line));
   return failed(surface) && !failed(real);
 }

@@ -25,7 +25,8 @@ export function sharedTrial(trials: Trials, name: string, request: () => TrialRe
     const { tests, executions } = await run();
     const result = tests.get(test.id) as TestResult;
     const cases = row ? result.cases.filter((each) => isRow(each, row)) : result.cases;
-    const rows = (outcome: Outcome): Set<string> => new Set(cases.flatMap((each) => (each.outcome === outcome ? (each.row ?? "") : [])));
+    const rows = (outcome: Outcome): Set<string> =>
+      new Set(cases.flatMap((each) => (each.outcome === outcome ? (each.row ?? "") : [])));
     return {
       trial: name,
       ...(row ? narrowed(result, cases) : { outcome: result.outcome, message: result.message }),
@@ -39,7 +40,8 @@ export function sharedTrial(trials: Trials, name: string, request: () => TrialRe
 }
 
 const isRow = ({ row }: CaseResult, wanted: NonNullable<Binding["row"]>): boolean =>
-  row !== null && ("tag" in wanted ? row.includes(wanted.tag) : row === wanted.name || row.startsWith(`${wanted.name}/`));
+  row !== null &&
+  ("tag" in wanted ? row.includes(wanted.tag) : row === wanted.name || row.startsWith(`${wanted.name}/`));
 
 const WORST_FIRST: Outcome[] = ["load_error", "timed_out", "failed", "passed", "skipped"];
 

@@ -23,7 +23,8 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
     const first = sharedTrial(trials, name, () => request);
     const second = sharedTrial(trials, `${name}, again`, () => ({ ...request, attempt: 2 }));
     return async (observe, form) => {
-      const look = (trial: typeof first) => () => observe((binding) => trial(form === binding.test ? binding : { test: form, row: null }));
+      const look = (trial: typeof first) => () =>
+        observe((binding) => trial(form === binding.test ? binding : { test: form, row: null }));
       return unlessPassed(await look(first)(), look(second), where, remedy);
     };
   }
@@ -37,7 +38,12 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
   ];
   const asItWas = [
     mustPass("plain base", { code: base, ...before }, "in its old form, without the change", NOT_PRESERVED),
-    mustPass("head, base's tests", { code: head, testsFrom: base, ...before }, "in its old form, with the change", RESTORE),
+    mustPass(
+      "head, base's tests",
+      { code: head, testsFrom: base, ...before },
+      "in its old form, with the change",
+      RESTORE,
+    ),
   ];
 
   return Promise.all(
@@ -51,7 +57,8 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
         const worst = unmet.find((each) => each?.result === "unsatisfied") ?? unmet.find(Boolean);
         if (worst) return worst;
         const { real, calls } = readTest(prover.head, binding.test, await prover.delta());
-        if (real.length === 0 && !calls) return cannotCheck("has no check that can fail", "Bind a test that checks the behaviour.");
+        if (real.length === 0 && !calls)
+          return cannotCheck("has no check that can fail", "Bind a test that checks the behaviour.");
         return { result: "satisfied", reason: "passes with and without the change" };
       }),
     ),

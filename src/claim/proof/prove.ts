@@ -2,7 +2,16 @@ import { KNOCK_OUT_MESSAGE, type KnockOut, type Test } from "../../languages/cod
 import { exprsIn } from "../../languages/walk";
 import type { TrialRequest } from "../../trial/trial";
 import type { Binding } from "../binding";
-import { type Conclusion, cannotCheck, conclude, flaky, noResult, type Observe, type TestConclusion, unlessPassed } from "./conclusion";
+import {
+  type Conclusion,
+  cannotCheck,
+  conclude,
+  flaky,
+  noResult,
+  type Observe,
+  type TestConclusion,
+  unlessPassed,
+} from "./conclusion";
 import { type Delta, knockOutEdits } from "./delta";
 import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName } from "./failure";
 import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
@@ -40,7 +49,9 @@ function planFor({ change, head, trials, delta }: Prover, bindings: readonly Bin
 /** Finds out, for each bound test, whether it passes because of the change. */
 export function proveAll(prover: Prover, bindings: readonly Binding[]): Promise<TestConclusion[]> {
   const plan = planFor(prover, bindings);
-  return Promise.all(bindings.map((binding) => conclude(binding, (observe) => prove(prover, plan, binding.test, observe))));
+  return Promise.all(
+    bindings.map((binding) => conclude(binding, (observe) => prove(prover, plan, binding.test, observe))),
+  );
 }
 
 const CHECK_THE_RESULT = "Have the test call the changed code and check what comes back.";
@@ -48,7 +59,12 @@ const SURFACE_ONLY = "looks for a name, a file or source text, which is no proof
 
 async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): Promise<Conclusion> {
   const [head, base, delta] = await Promise.all([observe(plan.head), observe(plan.base), prover.delta()]);
-  const notPassing = await unlessPassed(head, () => observe(plan.headAgain), "with the change", "Mend the code until this test passes.");
+  const notPassing = await unlessPassed(
+    head,
+    () => observe(plan.headAgain),
+    "with the change",
+    "Mend the code until this test passes.",
+  );
   if (notPassing) return notPassing;
   if (base.outcome === "passed") return provesNothing("passes without the change too");
   if (base.outcome !== "failed" && base.outcome !== "load_error") return noResult(base, "without the change");
@@ -79,7 +95,8 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   const feelsValues = delta.editsValues && !lacksName(base) && !reading.looksAround && reading.surface.length === 0;
   if (feelsValues) return proven(", which edits a constant or table");
 
-  if (!knockedOut) return cannotCheck("runs no function and checks no value that the change added or edited", CHECK_THE_RESULT);
+  if (!knockedOut)
+    return cannotCheck("runs no function and checks no value that the change added or edited", CHECK_THE_RESULT);
   if (knockedOut.outcome === "passed" || knockedOut.outcome === "failed") {
     return cannotCheck("still passes with the changed code knocked out", CHECK_THE_RESULT);
   }
@@ -98,7 +115,8 @@ function weaknessOf({ change }: Prover, test: Test, reading: Reading, base: Obse
   if (reading.real.length > 0) return failedOnSurface(base, test, reading) ? SURFACE_ONLY : null;
   if (reading.surface.length > 0) return SURFACE_ONLY;
   // An assertion that we could not see, in a library's helper, is a real check all the same.
-  const shown = base.outcome === "failed" && (crashedInProduct(base, change.base) || (reading.bare && failedAnAssertion(base)));
+  const shown =
+    base.outcome === "failed" && (crashedInProduct(base, change.base) || (reading.bare && failedAnAssertion(base)));
   return shown ? null : "has no check that can fail";
 }
 
@@ -106,9 +124,15 @@ const codeOf = (test: Test): string =>
   [...test.tables().map(({ rows }) => rows), ...exprsIn(test.steps())].map(({ text }) => text).join("\n");
 
 /** A test that the change only renamed or moved can fail at base because of what changed around it. */
-async function passedBeforeTheChange(prover: Prover, test: Test, base: Observation, observe: Observe): Promise<boolean> {
+async function passedBeforeTheChange(
+  prover: Prover,
+  test: Test,
+  base: Observation,
+  observe: Observe,
+): Promise<boolean> {
   const earlier = await prover.earlierForm(test);
-  if (!earlier || (earlier.id === test.id && base.outcome === "failed") || codeOf(earlier) !== codeOf(test)) return false;
+  if (!earlier || (earlier.id === test.id && base.outcome === "failed") || codeOf(earlier) !== codeOf(test))
+    return false;
   const trial = sharedTrial(prover.trials, "plain base", () => ({ code: prover.change.base, select: [earlier.id] }));
   return (await observe(() => trial({ test: earlier, row: null }))).outcome === "passed";
 }
@@ -123,8 +147,12 @@ interface Inquiry {
   flipped: ReadonlySet<string> | null;
 }
 
-async function noticesKnockOut({ plan, observe, delta, reading, base, flipped }: Inquiry, knockedOut: Observation): Promise<boolean> {
-  const fails = ({ outcome, passedRows }: Observation): boolean => outcome === "failed" && !flipped?.isSubsetOf(passedRows);
+async function noticesKnockOut(
+  { plan, observe, delta, reading, base, flipped }: Inquiry,
+  knockedOut: Observation,
+): Promise<boolean> {
+  const fails = ({ outcome, passedRows }: Observation): boolean =>
+    outcome === "failed" && !flipped?.isSubsetOf(passedRows);
   if (!fails(knockedOut)) {
     // A throw goes unnoticed by a test that expects one, and gives no result in code that runs as the file loads.
     return delta.functions.some(({ how }) => how === "edited") && fails(await observe(plan.emptied));
@@ -133,5 +161,7 @@ async function noticesKnockOut({ plan, observe, delta, reading, base, flipped }:
   const namesAdded = (changed: Delta["functions"] | Delta["declarations"]): boolean =>
     changed.some(({ item, how }) => how === "added" && reading.names.has(item.name));
   const mayBeChance = lacksName(base) && knockedOut.message.includes(KNOCK_OUT_MESSAGE);
-  return mayBeChance && namesAdded(delta.functions) && !namesAdded(delta.declarations) ? fails(await observe(plan.addedEmptied)) : true;
+  return mayBeChance && namesAdded(delta.functions) && !namesAdded(delta.declarations)
+    ? fails(await observe(plan.addedEmptied))
+    : true;
 }

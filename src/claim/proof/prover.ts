@@ -1,6 +1,6 @@
 import type { Change } from "../../change/change";
-import { pairTests } from "../../evidence/integrity/test-pairing";
 import { lazy } from "../../core/memo";
+import { pairTests } from "../../evidence/integrity/test-pairing";
 import type { Test } from "../../languages/code";
 import type { Pairing } from "../../languages/pairing";
 import { type Project, projectOf } from "../../languages/project";
