@@ -5,12 +5,15 @@ import { locate } from "../../src/change/git";
 import { makeRepo, scratchFolder } from "../support/repo";
 
 const LONG = Array.from({ length: 10 }, (_, at) => `line ${at}\n`).join("");
-const listed = ({ files }) => files.map(({ status, path, basePath }) => `${status} ${status === "renamed" ? `${basePath} ` : ""}${path}`);
+const listed = ({ files }) =>
+  files.map(({ status, path, basePath }) => `${status} ${status === "renamed" ? `${basePath} ` : ""}${path}`);
 
 /** main has moved on since the branch forked; the branch has a commit, a staged edit and an unstaged one. */
 function branched() {
   const repo = makeRepo({ a: "1", b: "1", c: "1", d: "1" });
-  repo.sh("git switch -qc work; echo 2 >a; git commit -qam a; git switch -q main; echo 2 >d; git commit -qam d; git switch -q work");
+  repo.sh(
+    "git switch -qc work; echo 2 >a; git commit -qam a; git switch -q main; echo 2 >d; git commit -qam d; git switch -q work",
+  );
   repo.sh("echo 2 >b; git add b; echo 3 >b; echo 2 >c; echo 1 >new");
   return repo;
 }
@@ -75,7 +78,9 @@ test("the digest follows content, links and modes, and not git's line-end conver
 test("an unborn branch, a linked worktree and a submodule", async () => {
   const repo = makeRepo({ a: "1" });
   const linked = `${scratchFolder()}/linked`;
-  repo.sh(`git worktree add -qb side ${linked}; cd ${linked}; git -c protocol.file.allow=always submodule -q add ${makeRepo({ s: "1" }).root} sub`);
+  repo.sh(
+    `git worktree add -qb side ${linked}; cd ${linked}; git -c protocol.file.allow=always submodule -q add ${makeRepo({ s: "1" }).root} sub`,
+  );
   const change = await openChange(await locate(linked), { kind: "default" });
   expect([listed(change), change.head.text("sub")]).toEqual([["added .gitmodules", "added sub"], null]);
   repo.sh("git checkout -q --orphan fresh");

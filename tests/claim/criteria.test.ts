@@ -33,10 +33,22 @@ test.each([
 });
 
 test("a pin of the first format still holds", () => {
-  const set = parse(`goal: Retry failed uploads\n${list("A 503 is retried", "{ id: b, text: Docs, check: artifact, path: a.md, contains: x }")}`);
-  expect(pinText(set, "- [x] A ticket")).toMatchInlineSnapshot();
+  const set = parse(
+    `goal: Retry failed uploads\n${list("A 503 is retried", "{ id: b, text: Docs, check: artifact, path: a.md, contains: x }")}`,
+  );
+  expect(pinText(set, "- [x] A ticket")).toMatchInlineSnapshot(`
+    "{
+      "schema_version": "shipmoor.acceptance-pin.v1",
+      "goal": "a803478e65800ae0bf9144507b9f0428fa0c255c35d5159daefc2d7dec3d3ea2",
+      "criteria": "9af7220f600595504627eec362dc13c40f4807ce88ad5afbf82bf57d08b0dc5b",
+      "ticket": "6f9feeac3af9f576a2453bb43f8f2309e6fd201853546df893a1a3a33c92f17e"
+    }
+    "
+  `);
   expect(verifiedPin("set.yaml", set, Buffer.from(pinText(set))).ticket).toBeNull();
-  expect(() => verifiedPin("set.yaml", set, Buffer.from(pinText(set).replace(".v1", ".v9")))).toThrow("acceptance set tampered:");
+  expect(() => verifiedPin("set.yaml", set, Buffer.from(pinText(set).replace(".v1", ".v9")))).toThrow(
+    "acceptance set tampered:",
+  );
 });
 
 test("layout never changes what a set says", () => {
@@ -44,7 +56,10 @@ test("layout never changes what a set says", () => {
   fc.assert(
     fc.property(text, fc.array(text, { minLength: 1 }), (goal, texts) => {
       const plain = stringify({ goal, acceptance_criteria: texts });
-      const spelled = stringify({ acceptance_criteria: texts.toReversed().map((each) => ({ required: true, text: each })), goal }, { indent: 4 });
+      const spelled = stringify(
+        { acceptance_criteria: texts.toReversed().map((each) => ({ required: true, text: each })), goal },
+        { indent: 4 },
+      );
       expect(hashesOf(parse(`\ufeff# note\n\n${spelled}`.replaceAll("\n", "\r\n")))).toEqual(hashesOf(parse(plain)));
     }),
     { seed: 3 },
@@ -52,7 +67,24 @@ test("layout never changes what a set says", () => {
 });
 
 test("any text is read as a set or refused in our own words", () => {
-  const pieces = fc.constantFrom("acceptance_criteria:", "\n", "  ", "- ", "text: ", "a", "{", "}", "[", "&x ", "*x", "? ", "null", "1", ": ", "<<: ");
+  const pieces = fc.constantFrom(
+    "acceptance_criteria:",
+    "\n",
+    "  ",
+    "- ",
+    "text: ",
+    "a",
+    "{",
+    "}",
+    "[",
+    "&x ",
+    "*x",
+    "? ",
+    "null",
+    "1",
+    ": ",
+    "<<: ",
+  );
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 14 }), (parts) => {
       try {
@@ -66,7 +98,24 @@ test("any text is read as a set or refused in our own words", () => {
 });
 
 test("a draft derived from any ticket is a valid set", () => {
-  const pieces = fc.constantFrom("# ", "- ", "[ ] ", "\n", "\n\n", "word", ": ", "Scenario: ", "```\n", "é", ". ", "---\n", "<!--", "-->", "12", "#");
+  const pieces = fc.constantFrom(
+    "# ",
+    "- ",
+    "[ ] ",
+    "\n",
+    "\n\n",
+    "word",
+    ": ",
+    "Scenario: ",
+    "```\n",
+    "é",
+    ". ",
+    "---\n",
+    "<!--",
+    "-->",
+    "12",
+    "#",
+  );
   fc.assert(
     fc.property(fc.array(pieces, { minLength: 1, maxLength: 16 }), (parts) => {
       const ticket = parts.join("").trim();

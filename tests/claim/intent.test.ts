@@ -46,7 +46,10 @@ test.each([
   ["# T\n\n- a note\n\n- [ ] One\n- [x] Two,\n  wrapped\n", ["One", "Two, wrapped"]],
   ["# T\n\n## Steps to reproduce\n1. Click\n\n## Acceptance criteria\n* One\n\n## Out of scope\n- [ ] No\n", ["One"]],
   ["Feature: T\n\nScenario: One\n  Given a\n  Then b\n\nScenario: Two\n  Given c\n", ["One", "Two"]],
-  ["# T\n\nRound up to 1.5 kg. Refuse zero!\n\n```\n- code\n```\n<!-- - hint -->\n", ["Round up to 1.5 kg.", "Refuse zero!"]],
+  [
+    "# T\n\nRound up to 1.5 kg. Refuse zero!\n\n```\n- code\n```\n<!-- - hint -->\n",
+    ["Round up to 1.5 kg.", "Refuse zero!"],
+  ],
   ["# Only a title", ["Only a title"]],
 ])("criteria derived from ticket %#", (ticket, criteria) => {
   expect(deriveCriteria(ticket)).toEqual(criteria);

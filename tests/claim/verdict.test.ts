@@ -37,7 +37,9 @@ const at = (list, place, change) => list.map((item, index) => (index === place %
 const LOSSES = {
   "a proof": (each, place) => ({
     ...each,
-    criteria: at(each.criteria, place, (one) => (one.result === "satisfied" ? { ...one, result: "cannot_check" } : one)),
+    criteria: at(each.criteria, place, (one) =>
+      one.result === "satisfied" ? { ...one, result: "cannot_check" } : one,
+    ),
   }),
   "a passed cell": (each, place) => ({
     ...each,

@@ -8,7 +8,8 @@ import { BINARY, makeRepo, scratchFolder } from "../support/repo";
 const TEXT = "Weight is rounded up";
 const TAG = tagOf(TEXT);
 const SET = ".shipmoor/acceptance.yaml";
-const set = (...criteria) => `goal: Round parcel weight up\nacceptance_criteria:\n${criteria.map((each) => `  - ${each}\n`).join("")}`;
+const set = (...criteria) =>
+  `goal: Round parcel weight up\nacceptance_criteria:\n${criteria.map((each) => `  - ${each}\n`).join("")}`;
 
 const source = (rounding, more = "") => `export const LIMIT = 20;
 export function kilos(grams) { return Math.${rounding}(grams / 1000); }
@@ -21,7 +22,11 @@ import * as rates from "../src/rates.js";
 test("two kilos", () => { assert.equal(rates.kilos(2000), 2); });
 ${body === undefined ? "" : `test("${name}", async () => {\n${body}\n});`}
 `;
-const BASE = { "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }', "src/rates.js": source("floor"), "test/rates.test.js": tests() };
+const BASE = {
+  "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
+  "src/rates.js": source("floor"),
+  "test/rates.test.js": tests(),
+};
 const PROOF = "assert.equal(rates.kilos(2100), 3);";
 const FIX = { "src/rates.js": source("ceil"), "test/rates.test.js": tests(PROOF) };
 
@@ -37,11 +42,36 @@ describe("proof", () => {
   const REFUSES = source("floor").replace("{ return Math", '{ if (grams < 0) throw new Error("negative"); return Math');
   test.each([
     ["any error is expected of an edited function", REFUSES, "assert.throws(() => rates.kilos(-1));", "satisfied"],
-    ["an edited constant is felt through old code", source("floor").replace("20", "30"), "assert.equal(rates.fits(25000), true);", "satisfied"],
-    ["only a comment is edited", source("floor", "// ceil"), 'assert.match(fs.readFileSync("src/rates.js", "utf8"), /ceil/);', "cannot_check"],
-    ["a new name is looked for beside an old check", GRAMS, "assert.ok(rates.grams);\nassert.equal(rates.kilos(2000), 2);", "cannot_check"],
-    ["a new function's result is dropped beside an old check", GRAMS, "rates.grams(1);\nassert.equal(rates.kilos(2000), 2);", "cannot_check"],
-    ["source text is read beside an old check", source("ceil"), 'assert.match(fs.readFileSync("src/rates.js", "utf8"), /ceil/);\nassert.equal(rates.kilos(2000), 2);', "cannot_check"],
+    [
+      "an edited constant is felt through old code",
+      source("floor").replace("20", "30"),
+      "assert.equal(rates.fits(25000), true);",
+      "satisfied",
+    ],
+    [
+      "only a comment is edited",
+      source("floor", "// ceil"),
+      'assert.match(fs.readFileSync("src/rates.js", "utf8"), /ceil/);',
+      "cannot_check",
+    ],
+    [
+      "a new name is looked for beside an old check",
+      GRAMS,
+      "assert.ok(rates.grams);\nassert.equal(rates.kilos(2000), 2);",
+      "cannot_check",
+    ],
+    [
+      "a new function's result is dropped beside an old check",
+      GRAMS,
+      "rates.grams(1);\nassert.equal(rates.kilos(2000), 2);",
+      "cannot_check",
+    ],
+    [
+      "source text is read beside an old check",
+      source("ceil"),
+      'assert.match(fs.readFileSync("src/rates.js", "utf8"), /ceil/);\nassert.equal(rates.kilos(2000), 2);',
+      "cannot_check",
+    ],
     ["the test has no check", GRAMS, "rates.grams(1);", "cannot_check"],
     ["the fix is wrong", source("round"), PROOF, "unsatisfied"],
   ])("when %s", (_, code, body, result) => {
@@ -55,7 +85,10 @@ describe("proof", () => {
       "test/rates.test.js": tests().replace("kilos(2000), 2", "kilos(0), 0"),
       [SET]: set("{ text: As before, check: preserved, tests: test/rates.test.js }"),
     });
-    expect(check(repo).criteria[0]).toMatchObject({ result: "unsatisfied", reason: expect.stringContaining("old form") });
+    expect(check(repo).criteria[0]).toMatchObject({
+      result: "unsatisfied",
+      reason: expect.stringContaining("old form"),
+    });
   });
 });
 
@@ -67,7 +100,10 @@ describe("the acceptance set's life", () => {
     repo.sh("echo '  - { text: Reads well, check: judgment }' >>.shipmoor/acceptance.yaml.draft");
     expect(check(repo, "--intent-prompt", TEXT).criteria).toHaveLength(2);
     expect(repo.run(["claim-check", "approve"]).stdout).toContain(TAG);
-    expect(check(repo)).toMatchObject({ verdict: "READY_WITH_GAPS", acceptance: { approval: "in this change", pinned: true } });
+    expect(check(repo)).toMatchObject({
+      verdict: "READY_WITH_GAPS",
+      acceptance: { approval: "in this change", pinned: true },
+    });
     repo.commit();
     expect(repo.sh("git status --porcelain; git ls-files .shipmoor")).toBe(`.shipmoor/acceptance.json\n${SET}`);
     repo.write({ "src/rates.js": source("ceil", "export const NEXT = 1;") });
@@ -75,29 +111,43 @@ describe("the acceptance set's life", () => {
   });
 
   test("a set agreed before the work applies to it", () => {
-    expect(check(changed(FIX, { [SET]: set(TEXT) }))).toMatchObject({ verdict: "READY", acceptance: { approval: "before" } });
+    expect(check(changed(FIX, { [SET]: set(TEXT) }))).toMatchObject({
+      verdict: "READY",
+      acceptance: { approval: "before" },
+    });
   });
 
   test("a standing set leaves changed source as a gap", () => {
     const standing = { [SET]: "acceptance_criteria: [{ text: Green, check: suite }]" };
-    expect(check(changed(FIX, standing))).toMatchObject({ verdict: "READY_WITH_GAPS", gaps: [{ kind: "unclaimed_source" }] });
+    expect(check(changed(FIX, standing))).toMatchObject({
+      verdict: "READY_WITH_GAPS",
+      gaps: [{ kind: "unclaimed_source" }],
+    });
     expect(check(changed({ "notes.md": "x" }, standing)).verdict).toBe("READY");
   });
 
   test("a branch's own set applies, but cannot shed a criterion of the shared one", () => {
     const own = { ...FIX, ".shipmoor/acceptance/round.yaml": set(TEXT) };
-    expect(check(changed(own, { [SET]: "goal: Print labels\nacceptance_criteria: [Labels print]" })).verdict).toBe("READY");
+    expect(check(changed(own, { [SET]: "goal: Print labels\nacceptance_criteria: [Labels print]" })).verdict).toBe(
+      "READY",
+    );
     const shedding = check(changed(own, { [SET]: set(TEXT, "Zero is refused") }));
     expect(shedding).toMatchObject({ verdict: "BLOCKED", findings: [{ rule_id: "gate.acceptance_relaxed" }] });
   });
 
   test.each(["required: false", "check: judgment"])("an unmet criterion cannot become %p", (relaxed) => {
-    const repo = changed({ ...FIX, [SET]: set(TEXT, `{ text: Zero is refused, ${relaxed} }`) }, { [SET]: set(TEXT, "Zero is refused") });
+    const repo = changed(
+      { ...FIX, [SET]: set(TEXT, `{ text: Zero is refused, ${relaxed} }`) },
+      { [SET]: set(TEXT, "Zero is refused") },
+    );
     expect(check(repo)).toMatchObject({ verdict: "BLOCKED", findings: [{ subtype: "relaxed", start_line: 4 }] });
   });
 
   test("a finished set makes way for a like task", () => {
-    const done = { [SET]: set("Whole kilos", "{ text: Reads well, check: judgment }"), "test/whole.test.js": tests("assert.equal(rates.kilos(1000), 1);", tagOf("Whole kilos")) };
+    const done = {
+      [SET]: set("Whole kilos", "{ text: Reads well, check: judgment }"),
+      "test/whole.test.js": tests("assert.equal(rates.kilos(1000), 1);", tagOf("Whole kilos")),
+    };
     expect(check(changed({ ...FIX, [SET]: set(TEXT) }, done)).verdict).toBe("READY");
   });
 
@@ -109,7 +159,10 @@ describe("the acceptance set's life", () => {
       return repo.run(["claim-check", ...words, "--intent-ticket", ticket]);
     };
     expect([withTicket("[ ] always", "approve").code, withTicket("[x] always").code]).toEqual([0, 0]);
-    expect(withTicket("[x] sometimes")).toMatchObject({ code: 2, stderr: expect.stringContaining("acceptance set tampered:") });
+    expect(withTicket("[x] sometimes")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("acceptance set tampered:"),
+    });
   });
 });
 
@@ -120,7 +173,10 @@ describe("cells", () => {
     ["scan", { "src/more.js": 'import "./invented.js";' }],
     ["integrity", { "test/rates.test.js": tests(PROOF).replace('test("two', 'test.skip("two') }],
   ])("%s blocks a proven change", (cell, more) => {
-    expect(check(changed({ ...FIX, ...more }))).toMatchObject({ verdict: "BLOCKED", evidence: { [cell]: { status: "failed" } } });
+    expect(check(changed({ ...FIX, ...more }))).toMatchObject({
+      verdict: "BLOCKED",
+      evidence: { [cell]: { status: "failed" } },
+    });
   });
 
   test("a failure at base excuses nothing once a manifest changes", () => {
@@ -133,7 +189,10 @@ describe("cells", () => {
     const base = { ".shipmoor.yaml": "build: { command: ./make.sh }", "make.sh": "#!/bin/sh\nexit 1\n" };
     const head = { ...FIX, ".shipmoor.yaml": "build: { command: 'true' }" };
     expect(check(changed(head, base)).evidence.build.status).toBe("failed");
-    expect(check(changed({ ...head, "make.sh": null }, base))).toMatchObject({ verdict: "READY_WITH_GAPS", evidence: { build: { status: "passed" } } });
+    expect(check(changed({ ...head, "make.sh": null }, base))).toMatchObject({
+      verdict: "READY_WITH_GAPS",
+      evidence: { build: { status: "passed" } },
+    });
   });
 
   test("changes outside the target are a gap", () => {
@@ -142,7 +201,10 @@ describe("cells", () => {
 });
 
 describe("bad runs", () => {
-  const hanging = (pidFile) => tests(`fs.appendFileSync("${pidFile}", process.pid + "\\n"); await new Promise((done) => setTimeout(done, 600000));`);
+  const hanging = (pidFile) =>
+    tests(
+      `fs.appendFileSync("${pidFile}", process.pid + "\\n"); await new Promise((done) => setTimeout(done, 600000));`,
+    );
   const survivors = async (pidFile) => {
     const pids = readFileSync(pidFile, "utf8").trim().split("\n");
     return (await Promise.all(pids.map(isRunning))).filter(Boolean).length;
@@ -150,8 +212,13 @@ describe("bad runs", () => {
 
   test("a test that hangs is cannot_check, and is not left running", async () => {
     const pidFile = join(scratchFolder(), "pids");
-    const claim = check(changed({ ...FIX, "test/rates.test.js": hanging(pidFile), ".shipmoor.yaml": "tests: { timeout: 5 }" }));
-    expect(claim).toMatchObject({ verdict: "INCONCLUSIVE", criteria: [{ reason: expect.stringContaining("timed out") }] });
+    const claim = check(
+      changed({ ...FIX, "test/rates.test.js": hanging(pidFile), ".shipmoor.yaml": "tests: { timeout: 5 }" }),
+    );
+    expect(claim).toMatchObject({
+      verdict: "INCONCLUSIVE",
+      criteria: [{ reason: expect.stringContaining("timed out") }],
+    });
     expect(await survivors(pidFile)).toBe(0);
   });
 
@@ -172,7 +239,9 @@ describe("bad runs", () => {
   test("a secret that a test prints reaches no report", () => {
     const [secret, out] = [`ghp_${"x9Yz".repeat(9)}`, scratchFolder()];
     const repo = changed({ ...FIX, "test/rates.test.js": tests('assert.equal(process.env.LEAK, "other");') });
-    const { stdout } = repo.run(["claim-check", "--trace-out", `${out}/trace`, "--markdown-summary", `${out}/md`], { env: { LEAK: secret } });
+    const { stdout } = repo.run(["claim-check", "--trace-out", `${out}/trace`, "--markdown-summary", `${out}/md`], {
+      env: { LEAK: secret },
+    });
     const everything = stdout + repo.sh(`cat ${out}/* .shipmoor/*.json`);
     expect(everything).toContain("[masked]");
     expect(everything).not.toContain("x9Yzx9Yz");

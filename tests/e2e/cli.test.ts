@@ -50,7 +50,9 @@ test("a repository's bunfig.toml and .env have no effect", () => {
 
 test("on a pull request's merge commit, the change is the first parent to HEAD", () => {
   const merged = makeRepo({ a: "1" });
-  merged.sh("git switch -qc work; echo 2 >a; git commit -qam work; git switch -q --detach main; git merge -q --no-ff work -m merge; git branch -qD main");
+  merged.sh(
+    "git switch -qc work; echo 2 >a; git commit -qam work; git switch -q --detach main; git merge -q --no-ff work -m merge; git branch -qD main",
+  );
   const env = { GITHUB_EVENT_NAME: "pull_request", GITHUB_SHA: merged.sh("git rev-parse HEAD") };
   const { base, head } = merged.run(["claim-check", "--json"], { env }).json();
   expect([base.commit, head.commit]).toEqual([merged.sh("git rev-parse HEAD^1"), env.GITHUB_SHA]);

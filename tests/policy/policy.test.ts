@@ -25,7 +25,10 @@ test.each([
 });
 
 test("the base's threshold and commands are kept", async () => {
-  const { config, findings } = await policyFor("tests: { command: make test }", "tests: { command: 'true' }\nthresholds: { fail_on: none }");
+  const { config, findings } = await policyFor(
+    "tests: { command: make test }",
+    "tests: { command: 'true' }\nthresholds: { fail_on: none }",
+  );
   expect([config.tests.command, config.thresholds.fail_on]).toEqual(["make test", "high"]);
   expect(findings.map(({ start_line }) => start_line).sort()).toEqual([1, 2]);
 });
@@ -46,7 +49,10 @@ test("an unknown key gets its line and a suggestion", () => {
       return thrown;
     }
   })();
-  expect([error.message, error.fix]).toEqual(['config malformed: c.yaml: unknown key "tests.comand" (line 3)', 'Did you mean "command"?']);
+  expect([error.message, error.fix]).toEqual([
+    'config malformed: c.yaml: unknown key "tests.comand" (line 3)',
+    'Did you mean "command"?',
+  ]);
 });
 
 test("the starter config says the same as none", async () => {
@@ -57,6 +63,7 @@ test("the starter config says the same as none", async () => {
 test("a branch cannot name itself as the base, but can name another", async () => {
   const repo = makeRepo({ a: "" });
   repo.sh("git branch release; git switch -qc work");
-  const asking = async (name) => configuredBaseBranch((await repo.write(file(`diff: { base: ${name} }`)).change()).repo);
+  const asking = async (name) =>
+    configuredBaseBranch((await repo.write(file(`diff: { base: ${name} }`)).change()).repo);
   expect([await asking("work"), await asking("release")]).toEqual([undefined, "release"]);
 });
