@@ -11,9 +11,10 @@ import { projectOf } from "../src/languages/project";
 import { languageIdOf } from "../src/languages/registry";
 import { isTestCode } from "../src/languages/test-code";
 import { bareRun } from "./claim-bare-run";
-import { BINARY, clonesIn, git, median, percent } from "./scan-support";
+import { BINARY, clonesIn, git, median, percent } from "./support";
 
-const USAGE = "bun bench/claim-commits.ts [--commits N] [--skip N] CLONE...  (clean clones, with dependencies installed)";
+const USAGE =
+  "bun bench/claim-commits.ts [--commits N] [--skip N] CLONE...  (clean clones, with dependencies installed)";
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { commits: { type: "string", default: "30" }, skip: { type: "string", default: "0" } },
@@ -41,9 +42,14 @@ function commitsOf(clone: string): string[] {
 /** The tests that a commit adds; failing that, those that it edits; failing that, all in the files that it edits. */
 async function newTests(change: Change): Promise<Test[]> {
   const { added, pairs } = await pairTests(change);
-  const textOf = (side: "base" | "head", { path, span }: Test): string | undefined => change[side].text(path)?.slice(span.start, span.end);
-  const edited = pairs.filter(({ base, head }) => textOf("base", base) !== textOf("head", head)).map(({ head }) => head);
-  const choices = [added, edited, pairs.map(({ head }) => head)].map((tests) => tests.filter(({ uncollected }) => !uncollected));
+  const textOf = (side: "base" | "head", { path, span }: Test): string | undefined =>
+    change[side].text(path)?.slice(span.start, span.end);
+  const edited = pairs
+    .filter(({ base, head }) => textOf("base", base) !== textOf("head", head))
+    .map(({ head }) => head);
+  const choices = [added, edited, pairs.map(({ head }) => head)].map((tests) =>
+    tests.filter(({ uncollected }) => !uncollected),
+  );
   return choices.find(({ length }) => length > 0) ?? [];
 }
 
@@ -53,7 +59,11 @@ function claim(clone: string): { satisfied: boolean; reason: string; ms: number 
   const argv = [BINARY, "claim-check", "--changed", "--json", "--report", "no-such-report.xml"];
   const { stdout, stderr } = Bun.spawnSync(argv, { cwd: clone });
   const [criterion] = stdout.length > 0 ? JSON.parse(stdout.toString()).criteria : [];
-  return { satisfied: criterion?.result === "satisfied", reason: criterion?.reason ?? `CRASH ${stderr}`, ms: performance.now() - started };
+  return {
+    satisfied: criterion?.result === "satisfied",
+    reason: criterion?.reason ?? `CRASH ${stderr}`,
+    ms: performance.now() - started,
+  };
 }
 
 /** Has each test return before its first statement. */
@@ -81,7 +91,9 @@ async function measure(clone: string, commit: string): Promise<Measured> {
   await emptyTests(change, tests);
   const emptied = claim(clone);
   git(clone, "checkout", "--quiet", "--", ".");
-  const source = change.files.flatMap(({ path, basePath }) => [path, basePath ?? path]).filter((path) => !isTestCode(path));
+  const source = change.files
+    .flatMap(({ path, basePath }) => [path, basePath ?? path])
+    .filter((path) => !isTestCode(path));
   git(clone, "restore", "--source=HEAD", "--staged", "--worktree", "--", ...new Set(source));
   const flips = withSource.passed && !bareRun(clone, tests).passed;
   const reverted = claim(clone);

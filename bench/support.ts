@@ -58,3 +58,5 @@ export function sample<T>(items: readonly T[], count: number, seed: string): T[]
 }
 
 export const percent = (part: number, whole: number): string => `${((100 * part) / (whole || 1)).toFixed(1)}%`;
+
+export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;

@@ -5,6 +5,7 @@ import { checkIntegrity, type Integrity } from "../evidence/integrity/integrity"
 import type { Passed } from "../evidence/passed/result";
 import type { Judge } from "../judge/judge";
 import type { Policy } from "../policy/policy";
+import { trialsFor } from "../trial/under-policy";
 import { type FoundSet, findSet } from "./acceptance/find";
 import { artifactsCell } from "./cells/artifacts";
 import { buildCell } from "./cells/build";
@@ -17,7 +18,6 @@ import { otherGaps } from "./gaps";
 import { relaxations } from "./history";
 import type { IntentSource } from "./intent/intent";
 import { consultJudge, type Judgement, notJudged } from "./judging";
-import { trialsFor } from "./open-trials";
 import { type Prover, proverFor } from "./proof/prover";
 import { type Acceptance, accepted, missing, settleAcceptance } from "./settle";
 import { decide, type Ground, type Verdict } from "./verdict";

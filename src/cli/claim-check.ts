@@ -13,18 +13,14 @@ import { emitterFor, OUTPUT_ARGS } from "./emit";
 import { ACCEPTANCE_ARG, INTENT_ARGS } from "./intent";
 import { withProgress } from "./print";
 import { openSelected, SELECTION_ARGS } from "./selection";
+import { REPORT_ARG, reportGlobs } from "./test-evidence";
 
 export const command = defineCommand({
   args: {
     ...SELECTION_ARGS,
     ...INTENT_ARGS,
     ...ACCEPTANCE_ARG,
-    report: {
-      type: "string",
-      multiple: true,
-      valueHint: "GLOB",
-      description: "Take the suite's result from JUnit reports",
-    },
+    ...REPORT_ARG,
     ...AGENT_ARG,
     "floor-only": { type: "boolean", description: "Use no model, whatever the config says" },
     "vsa-out": { type: "string", valueHint: "PATH", description: "Where to write the verification summary" },
@@ -43,7 +39,7 @@ export const command = defineCommand({
       given,
       judge,
       acceptancePath: flags.acceptance,
-      reports: flags.report,
+      reports: reportGlobs(flags.report, change),
       fullEvidence: true,
     };
     const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));

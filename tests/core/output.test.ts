@@ -5,8 +5,8 @@ import { maskSecrets } from "../../src/core/secrets";
 import { renderMarkdown } from "../../src/report/markdown";
 
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
-const KEY =
-  ["-----BEGIN", "PRIVATE KEY-----\n"].join(" ") + `${"Ab1+".repeat(16)}\n`.repeat(3) + "-----END PRIVATE KEY-----";
+const armour = (edge) => `-----${edge} PRIVATE KEY-----`;
+const KEY = [armour("BEGIN"), ...Array(3).fill("Ab1+".repeat(16)), armour("END")].join("\n");
 
 test.each([TOKEN, KEY, "postgres://app:hunter2hunter2@db/x", 'api_key = "9f8e7d6c5b4a39281706"'])(
   "secret %# is masked",

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../change/snapshot";
 import type { Trials } from "../../trial/trial";
-import { type Cell, didNotStart } from "./cell";
+import { didNotStart } from "../../trial/under-policy";
+import type { Cell } from "./cell";
 
 export async function buildCell(trials: Trials, head: Snapshot): Promise<Cell> {
   const build = await trials.build({ code: head });

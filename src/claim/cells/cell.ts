@@ -26,9 +26,3 @@ export interface Cell {
 }
 
 export const gap = (kind: string, message: string): Gap => ({ kind, message });
-
-/** The shell, or the tool that it called, could not find what it was asked to run. */
-export const didNotStart = ({ exitCode, output }: Execution): boolean =>
-  exitCode === 126 ||
-  exitCode === 127 ||
-  (exitCode !== 0 && /Missing script|Script not found|No rule to make target/i.test(output));

@@ -1,11 +1,13 @@
 import type { Change } from "../../change/change";
 import { listSome, plural } from "../../core/text";
-import { readPassed } from "../../evidence/passed/passed";
-import { countsInWords, NO_COUNTS, type Passed } from "../../evidence/passed/result";
+import { passedInSuite } from "../../evidence/passed/assurance";
+import { checkPassed } from "../../evidence/passed/passed";
+import { countsInWords, type Passed } from "../../evidence/passed/result";
 import type { Config } from "../../policy/schema";
 import type { CaseResult } from "../../runners/results";
 import type { SuiteResult, Trials } from "../../trial/trial";
-import { type Cell, didNotStart, type Gap, gap } from "./cell";
+import { didNotStart } from "../../trial/under-policy";
+import { type Cell, type Gap, gap } from "./cell";
 import { allFailedBefore, isFailure, suiteFailedBefore, triage } from "./triage";
 
 export interface TestsEvidence {
@@ -36,9 +38,9 @@ function gapsFor(already: readonly string[], flaky: readonly string[]): Gap[] {
 
 export async function testsCell(change: Change, trials: Trials, options: TestsOptions): Promise<TestsEvidence> {
   const { config, reports, useRecordedRuns } = options;
-  const recorded = useRecordedRuns || reports.length > 0 ? await readPassed(change, reports, config) : null;
-  const whole = recorded?.status === "passed" || recorded?.status === "failed";
-  const decides = recorded && (reports.length > 0 || (recorded.source === "spool" && whole));
+  const sources = [...(useRecordedRuns ? ["spool" as const] : []), ...(reports.length > 0 ? ["reports" as const] : [])];
+  const recorded = await checkPassed(change, config, { reports, sources });
+  const decides = reports.length > 0 || recorded.status === "passed" || recorded.status === "failed";
   const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials);
   const { source, counts, failing } = evidence.run;
   return { ...evidence, cell: { ...evidence.cell, facts: { source, counts, failing } } };
@@ -70,19 +72,7 @@ async function fromSuite(change: Change, trials: Trials): Promise<TestsEvidence>
     sorted.broken.length > 0 ? brokenCell(suite, sorted.broken) : await unbrokenCell(change, trials, suite);
   const cell = { ...judged, gaps: [...gaps, ...(judged.gaps ?? [])], executions: suite.executions };
 
-  const status = cell.status === "not_applicable" ? "not_checked" : failures.length > 0 ? "failed" : cell.status;
-  const inputs = suite.executions.map(({ command }) => command);
-  const counts = suite.counts ?? NO_COUNTS;
-  const run: Passed = {
-    status,
-    source: "run",
-    counts,
-    failing: idsOf(failures),
-    flaky,
-    inputs,
-    reason: cell.summary,
-    next: null,
-  };
+  const run = passedInSuite(suite);
   const passing = new Set(idsOf(suite.cases.filter(({ outcome }) => outcome === "passed"))).difference(
     new Set(run.failing),
   );

@@ -34,7 +34,12 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
   const [head, base] = [change.head, change.base];
   const asItIs = [
     mustPass("head", { code: head, select: now.select }, "with the change", RESTORE),
-    mustPass("base", { code: base, testsFrom: head, ...now }, "without the change", NOT_PRESERVED),
+    mustPass(
+      "base",
+      { code: base, testsFrom: head, withRunnerConfig: true, ...now },
+      "without the change",
+      NOT_PRESERVED,
+    ),
   ];
   const asItWas = [
     mustPass("plain base", { code: base, ...before }, "in its old form, without the change", NOT_PRESERVED),

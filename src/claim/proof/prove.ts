@@ -28,7 +28,13 @@ const KNOCK_OUT_TIME = { factor: 10, leastMs: 30_000 };
 function planFor({ change, head, trials, delta }: Prover, bindings: readonly Binding[]): Plan {
   const select = [...new Set(bindings.map(({ test }) => test.id))];
   const atHead: TrialRequest = { code: change.head, select };
-  const atBase: TrialRequest = { code: change.base, testsFrom: change.head, select, isolate: true };
+  const atBase: TrialRequest = {
+    code: change.base,
+    testsFrom: change.head,
+    withRunnerConfig: true,
+    select,
+    isolate: true,
+  };
   const knockedOut = (editedMode: KnockOut["mode"] | null) => async (): Promise<TrialRequest> => {
     const functions = (await delta()).functions.filter(({ how }) => editedMode !== null || how === "added");
     const tookMs = (await trials.tests(atHead)).executions.reduce((sum, { durationMs }) => sum + durationMs, 0);

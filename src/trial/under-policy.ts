@@ -1,8 +1,13 @@
 import type { Change } from "../change/change";
 import type { Policy } from "../policy/policy";
-import type { Trials } from "../trial/trial";
-import { openTrials } from "../trial/trials";
-import { didNotStart } from "./cells/cell";
+import type { Execution, Trials } from "./trial";
+import { openTrials } from "./trials";
+
+/** The shell, or the tool that it called, could not find what it was asked to run. */
+export const didNotStart = ({ exitCode, output }: Execution): boolean =>
+  exitCode === 126 ||
+  exitCode === 127 ||
+  (exitCode !== 0 && /Missing script|Script not found|No rule to make target/i.test(output));
 
 /** Trials under the base's test and build commands. One that the change replaced gives way only if it no longer runs. */
 export async function trialsFor(
@@ -11,7 +16,13 @@ export async function trialsFor(
   onProgress?: (doing: string) => void,
 ): Promise<Trials> {
   const open = (testCommand: string | undefined, buildCommand: string | undefined): Trials =>
-    openTrials(change.repo, { testCommand, buildCommand, timeoutMs: config.tests.timeout * 1000, onProgress });
+    openTrials(change.repo, {
+      testCommand,
+      buildCommand,
+      reports: config.tests.reports,
+      timeoutMs: config.tests.timeout * 1000,
+      onProgress,
+    });
   const head = { code: change.head };
   let buildCommand = config.build.command;
   let trials = open(config.tests.command, buildCommand);
