@@ -7,6 +7,8 @@ export interface Language {
   facts(path: string, source: string): Facts;
   /** The same, parsing off the main thread. Worth it for many files at once. */
   factsAsync?(path: string, source: string): Promise<Facts>;
+  /** Its parser leaves nothing in native memory, so reading many files needs no forced collections. */
+  freesItsTrees?: boolean;
   code(facts: Facts): Code;
   /** Absent for a language whose imports we do not follow. */
   resolver?(context: ResolverContext): Resolver;

@@ -124,7 +124,7 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
       const work = async (): Promise<void> => {
         for (let entry = entries[next++]; entry; entry = entries[next++]) {
           await parseAside(entry);
-          uncollected += snapshot.size(entry.path);
+          if (!languageOf(entry.path)?.freesItsTrees) uncollected += snapshot.size(entry.path);
           if (uncollected < COLLECT_AFTER_BYTES) continue;
           // The collector cannot see the parsers' native trees, so it has to be asked.
           uncollected = 0;

@@ -6,6 +6,7 @@ import { resolverOf } from "./resolve";
 export const javascript: Language = {
   facts: factsOf,
   factsAsync,
+  freesItsTrees: true,
   code: (facts) => require("./code").codeOf(facts),
   resolver: resolverOf,
 };

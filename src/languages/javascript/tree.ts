@@ -30,6 +30,14 @@ export interface Tree {
   bindingOf(name: string, at: Range): Binding | undefined;
 }
 
+const ENDS_VALUES = new Set([
+  "TSTypeAnnotation",
+  "TSTypeAliasDeclaration",
+  "TSInterfaceDeclaration",
+  "TSTypeParameterInstantiation",
+  "TSTypeParameterDeclaration",
+]);
+
 export interface Binding {
   node: Node;
   scope: Node;
@@ -37,15 +45,22 @@ export interface Binding {
   isParameter: boolean;
 }
 
-export function treeOf(path: string, source: string, parsed: ParseResult = parseFile(path, source)): Tree {
+/** With `withTypes` off, the insides of type annotations are not listed. Facts have no use for them. */
+export function treeOf(
+  path: string,
+  source: string,
+  parsed: ParseResult = parseFile(path, source),
+  withTypes = true,
+): Tree {
   const { program, comments } = parsed;
   const byType = new Map<string, Node[]>();
   function visit(node: Node, parent: Node): void {
     node.parent = parent;
-    const alike = byType.get(node.type);
+    const { type } = node;
+    const alike = byType.get(type);
     if (alike) alike.push(node);
-    else byType.set(node.type, [node]);
-    eachChild(node, visit);
+    else byType.set(type, [node]);
+    if (withTypes || !ENDS_VALUES.has(type)) eachChild(node, visit);
   }
   eachChild(program, visit);
 
@@ -59,7 +74,7 @@ export function treeOf(path: string, source: string, parsed: ParseResult = parse
     span: ({ start, end }) => spanOf(start, end),
     slice: ({ start, end }) => source.slice(start, end),
     all<T extends Node["type"]>(...types: T[]) {
-      const nodes = types.flatMap((type) => byType.get(type) ?? []) as NodeOf<T>[];
+      const nodes = ([] as Node[]).concat(...types.map((type) => byType.get(type) ?? [])) as NodeOf<T>[];
       return types.length > 1 ? nodes.sort((a, b) => a.start - b.start || b.end - a.end) : nodes;
     },
     bindingOf(name, at) {

@@ -41,7 +41,7 @@ function bodyOf(tree: Tree, { comments }: Outline): Body {
 
 /** Most files read one by one are only asked what they export. The parse is held weakly, in case more is wanted. */
 function withLazyBody(outline: Outline, parsed: WeakRef<ParseResult>): ModuleFacts {
-  const body = lazy(() => bodyOf(treeOf(outline.path, outline.source, parsed.deref()), outline));
+  const body = lazy(() => bodyOf(treeOf(outline.path, outline.source, parsed.deref(), false), outline));
   return {
     ...outline,
     get imports() {
@@ -61,13 +61,13 @@ function withLazyBody(outline: Outline, parsed: WeakRef<ParseResult>): ModuleFac
 
 export function factsOf(path: string, source: string): ModuleFacts {
   const parsed = parseFile(path, source);
-  const outline = outlineOf(path, source, parsed, () => treeOf(path, source, parsed));
+  const outline = outlineOf(path, source, parsed, () => treeOf(path, source, parsed, false));
   return withLazyBody(outline, new WeakRef(parsed));
 }
 
 export async function factsAsync(path: string, source: string): Promise<ModuleFacts> {
   const parsed = await parseFileAsync(path, source);
-  const tree = treeOf(path, source, parsed);
+  const tree = treeOf(path, source, parsed, false);
   const outline = outlineOf(path, source, parsed, () => tree);
   return { ...outline, ...bodyOf(tree, outline) };
 }
