@@ -1,4 +1,5 @@
 import type { Finding, Skipped } from "../../core/finding";
+
 import type { Test } from "../../languages/code";
 
 /** Whether a change shrank or gutted the tests. */
@@ -16,6 +17,7 @@ export interface Integrity {
   skipped: Skipped[];
   /** The tests that the change kept and edited, directly or through a helper, fixture or constant. */
   changedTests: TestPair[];
+
   /** Null when there were no trials to replay with, or nothing to replay. */
   replay: ReplaySummary | null;
 }

@@ -1,6 +1,80 @@
+// Which test of the head is which test of the base. A name is only one of the clues.
+
 import type { Change } from "../../change/change";
-import type { Test } from "../../languages/code";
-import type { Pairing } from "../../languages/pairing";
+import { memo } from "../../core/memo";
+import { type Test, testId } from "../../languages/code";
+import { type Pairing, pairUp } from "../../languages/pairing";
+import { type Project, projectOf } from "../../languages/project";
+import { mayHoldTests } from "../../languages/test-code";
+import { likenessAmong } from "./likeness";
+import { liveChecks } from "./trace/model";
+import { traceOf } from "./trace/trace";
+import { claimOf } from "./trace/values";
+
+const ALIKE = 0.5;
+
+export const sourceOf = (project: Project, { path, span }: Test): string =>
+  project.facts(path)?.source.slice(span.start, span.end) ?? "";
+
+/** All that a test does and checks. Null for one that checks nothing, which would equal too many others. */
+export function conductOf(project: Project, test: Test): string | null {
+  const trace = traceOf(project, test);
+  const claims = liveChecks(trace).map(claimOf);
+  return claims.length === 0 ? null : [...claims, ...trace.calls.map(({ text }) => text)].join("\n");
+}
 
 /** The tests of the files that a change touches. `added` are new; a pair whose ids differ was renamed or moved. */
-export declare function pairTests(change: Change): Promise<Pairing<Test>>;
+export const pairTests = memo(async (change: Change): Promise<Pairing<Test>> => {
+  const projects = { base: projectOf(change.base), head: projectOf(change.head) };
+  const basePaths = change.files.flatMap(({ basePath }) => basePath ?? []).filter(mayHoldTests);
+  const headPaths = change.files.flatMap(({ status, path }) => (status === "deleted" ? [] : path)).filter(mayHoldTests);
+  await Promise.all([projects.base.load(basePaths), projects.head.load(headPaths)]);
+  const [base, head] = [basePaths.flatMap(projects.base.tests), headPaths.flatMap(projects.head.tests)];
+
+  const moves = new Map(change.files.map(({ basePath, path }) => [basePath, path]));
+  type Key = (test: Test, side: "base" | "head") => string | null;
+  const file: Key = ({ path }, side) => (side === "base" ? (moves.get(path) ?? path) : path);
+  const id: Key = (test, side) => testId(file(test, side) as string, [...test.groups, test.name]);
+  const name: Key = (test) => test.name;
+  const text: Key = (test, side) => sourceOf(projects[side], test).replace(test.name, "").replace(/\s+/g, "");
+  const conduct: Key = (test, side) => conductOf(projects[side], test);
+  const isCollected: Key = ({ uncollected }) => String(uncollected === null);
+  const all =
+    (...keys: Key[]): Key =>
+    (test, side) => {
+      const parts = keys.map((key) => key(test, side));
+      return parts.includes(null) ? null : parts.join("\0");
+    };
+
+  const sure = pairUp(
+    base,
+    head,
+    all(id, text, isCollected),
+    all(id, text),
+    all(file, name, text),
+    // Numbered tests shift when one is put in above them, so the same text outranks the same name.
+    all(file, text, isCollected),
+    all(id, isCollected),
+    id,
+    all(name, text),
+    all(name, conduct),
+    conduct,
+    text,
+  );
+  return pairByLikeness(sure, likenessAmong(projects, base, head));
+});
+
+function pairByLikeness(sure: Pairing<Test>, likeness: (base: Test, head: Test) => number): Pairing<Test> {
+  const candidates = sure.removed
+    .flatMap((base) => sure.added.map((head) => ({ base, head, score: likeness(base, head) })))
+    .filter(({ score }) => score >= ALIKE)
+    .sort((a, b) => b.score - a.score);
+  const [pairs, removed, added] = [[...sure.pairs], new Set(sure.removed), new Set(sure.added)];
+  for (const { base, head } of candidates) {
+    if (!removed.has(base) || !added.has(head)) continue;
+    pairs.push({ base, head });
+    removed.delete(base);
+    added.delete(head);
+  }
+  return { pairs, removed: [...removed], added: [...added] };
+}

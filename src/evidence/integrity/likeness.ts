@@ -1,0 +1,54 @@
+// How alike two tests read, for those that were renamed and edited at once.
+
+import { lazy, memo } from "../../core/memo";
+import type { Test } from "../../languages/code";
+import type { Project } from "../../languages/project";
+import { liveChecks } from "./trace/model";
+import { traceOf } from "./trace/trace";
+import { literalsIn } from "./trace/values";
+import { wordsIn, wordsOfTitle } from "./words";
+
+type Side = "base" | "head";
+
+function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>, weight: (word: string) => number = () => 1): number {
+  const total = (words: Iterable<string>): number => [...words].reduce((sum, word) => sum + weight(word), 0);
+  return (2 * total(a.intersection(b))) / (total(a) + total(b)) || 0;
+}
+
+/** From 0 to 1. Words that most of these tests share, such as their set-up, count for little. */
+export function likenessAmong(
+  projects: Record<Side, Project>,
+  base: readonly Test[],
+  head: readonly Test[],
+): (base: Test, head: Test) => number {
+  const reader = (side: Side) => ({
+    words: memo(({ path, span, name }: Test) => {
+      const source = projects[side].facts(path)?.source.slice(span.start, span.end) ?? "";
+      return new Set(wordsIn(source.replace(name, "")));
+    }),
+    /** What it puts to the test. A call with no literal in it is the same in too many tests to tell. */
+    probes: memo((test: Test) => {
+      const subjects = liveChecks(traceOf(projects[side], test)).map(({ subject }) => subject);
+      return new Set(subjects.flatMap((subject) => (subject && literalsIn(subject).length > 0 ? subject.text : [])));
+    }),
+  });
+  const [before, after] = [reader("base"), reader("head")];
+  const titleOf = memo((test: Test) => new Set(wordsOfTitle(test.name)));
+  const users = lazy(() => {
+    const counts = new Map<string, number>();
+    for (const words of [...base.map(before.words), ...head.map(after.words)]) {
+      for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+    }
+    return counts;
+  });
+  const rarity = memo((word: string) => Math.log(1 + (base.length + head.length) / (users().get(word) ?? 1)));
+
+  return (old, next) => {
+    const body = overlap(before.words(old), after.words(next), rarity);
+    const title = overlap(titleOf(old), titleOf(next));
+    if (old.name === next.name) return (old.path === next.path ? 0.5 : 0.35) + body / 2;
+    const probes = body > 0.2 ? overlap(before.probes(old), after.probes(next)) : 0;
+    // Two short tests of one function differ in little but their inputs, so a like body needs a second clue.
+    return Math.max(0.6 * body + 0.4 * title, 0.5 * body + 0.4 * probes + 0.1 * title);
+  };
+}

@@ -1,0 +1,126 @@
+// Which tests an edit to their helpers, fixtures, constants or hooks may reach. Only those are worth tracing.
+
+import type { Change, FileChange } from "../../change/change";
+import { folderOf, inFolder, isWithin, nameOf } from "../../core/paths";
+import type { Step, Test } from "../../languages/code";
+import type { Span } from "../../languages/facts";
+import { type Project, projectOf } from "../../languages/project";
+import { contains } from "../../languages/spans";
+import { isTestCode, mayHoldTests } from "../../languages/test-code";
+import { allSteps, valuesOf } from "../../languages/walk";
+import { definitionsOf } from "./trace/definitions";
+import { wordsIn } from "./words";
+
+/** A hook on every edit cannot afford to read a whole large suite. */
+const MOST_FILES = 200;
+
+export interface Reach {
+  /** The untouched test files that may be reached. */
+  files: string[];
+  reaches(base: Test, head: Test): boolean;
+}
+
+/** The source of a file, less its tests. */
+function supportText(project: Project, path: string | null): string {
+  const source = (path && project.facts(path)?.source) ?? "";
+  let [rest, at] = ["", 0];
+  for (const { span } of path ? project.tests(path) : []) {
+    rest += source.slice(at, Math.max(at, span.start)).trim();
+    at = Math.max(at, span.end);
+  }
+  return rest + source.slice(at).trim();
+}
+
+/** The named things that a file defines for its tests, each with its source. */
+function supportIn(project: Project, path: string | null): { name: string; text: string }[] {
+  const facts = path && project.facts(path);
+  if (!facts) return [];
+  const tests = project.tests(path);
+  const isSupport = ({ span, testOnly }: { span: Span; testOnly?: boolean }) =>
+    (testOnly || isTestCode(path)) && !tests.some((test) => contains(test.span, span) || contains(span, test.span));
+  const parts = [...facts.functions, ...facts.declarations].filter((part) => part.name && isSupport(part));
+  return [
+    ...parts.map(({ name, span }) => ({ name, text: facts.source.slice(span.start, span.end) })),
+    ...facts.imports.flatMap(({ names, specifier }) =>
+      names.flatMap(({ local }) => (local ? { name: local, text: specifier } : [])),
+    ),
+  ];
+}
+
+function editedNames(base: Project, head: Project, { basePath, path }: FileChange): string[] {
+  const [before, after] = [supportIn(base, basePath), supportIn(head, path)].map(
+    (parts) => new Set(parts.map(({ name, text }) => `${name}\0${text}`)),
+  ) as [Set<string>, Set<string>];
+  return [...before.symmetricDifference(after)].map((part) => part.split("\0", 1)[0] as string);
+}
+
+const mentions = (text: string, names: ReadonlySet<string>): boolean => wordsIn(text).some((word) => names.has(word));
+
+/** With the names of the helpers that use them, and so on. */
+function withUsers(project: Project, paths: readonly string[], edited: Iterable<string>): Set<string> {
+  const names = new Set(edited);
+  const parts = paths.flatMap((path) => supportIn(project, path));
+  for (let size = 0; size < names.size; ) {
+    size = names.size;
+    for (const { name, text } of parts) if (!names.has(name) && mentions(text, names)) names.add(name);
+  }
+  return names;
+}
+
+const spell = (steps: readonly Step[]): string =>
+  [...allSteps(steps)].flatMap((step) => [step.kind, ...valuesOf(step).map(({ text }) => text)]).join(" ");
+
+/** What a test is given from outside its own text: marks, rows, hooks and the constants of its groups. */
+function surroundingsOf(project: Project, test: Test): string {
+  const definitions = definitionsOf(project);
+  const source = project.facts(test.path)?.source.slice(test.span.start, test.span.end) ?? "";
+  return [
+    ...test.tables().map(({ rows }) => rows.text),
+    ...[...new Set(wordsIn(source))].flatMap((word) => definitions.around(test, word)?.value.text ?? []),
+    ...test.skips.map(({ condition }) => condition?.text),
+    ...definitions.automaticFixtures(test.path).map(({ fn }) => fn.name),
+    spell([...test.setup(), ...definitions.patches(test.path)]),
+  ].join(" ");
+}
+
+async function usersOf(head: Project, path: string, names: ReadonlySet<string>): Promise<string[]> {
+  const { snapshot } = head;
+  const folder = folderOf(path);
+  if (path.endsWith("_test.go")) return [...(snapshot.children(folder) ?? [])].map((name) => inFolder(folder, name));
+  if (head.tests(path).length > 0 || !isTestCode(path)) return [];
+  if (nameOf(path) !== "conftest.py") return snapshot.search([...names]);
+  const isAutomatic = definitionsOf(head)
+    .automaticFixtures(path)
+    .some(({ fn }) => names.has(fn.name));
+  const candidates = isAutomatic ? [...snapshot.entries().keys()] : await snapshot.search([...names]);
+  return candidates.filter((each) => each.endsWith(".py") && isWithin(folder, each));
+}
+
+export async function reachOf(change: Change): Promise<Reach> {
+  const [base, head] = [projectOf(change.base), projectOf(change.head)];
+  const edited = change.files.filter(
+    ({ basePath, path }) => mayHoldTests(path) && supportText(base, basePath) !== supportText(head, path),
+  );
+  const paths = edited.map(({ path }) => path);
+  const own = new Map(edited.map((file) => [file.path, withUsers(head, [file.path], editedNames(base, head, file))]));
+  const touched = new Set(change.files.map(({ path }) => path));
+
+  const shared = new Set<string>();
+  const users = new Set<string>();
+  for (const [path, names] of own) {
+    const found = names.size === 0 ? [] : (await usersOf(head, path, names)).filter(mayHoldTests);
+    for (const name of found.length > 0 ? names : []) shared.add(name);
+    for (const user of found) users.add(user);
+  }
+  const files = [...users].filter((path) => !touched.has(path)).slice(0, MOST_FILES);
+  await head.load(files);
+  const names = withUsers(head, [...users].filter((path) => touched.has(path)).concat(files), shared);
+
+  function reaches(old: Test, test: Test): boolean {
+    if (!users.has(test.path) && !paths.includes(test.path)) return false;
+    const around = surroundingsOf(head, test);
+    const text = `${head.facts(test.path)?.source.slice(test.span.start, test.span.end)} ${around}`;
+    return mentions(text, names) || mentions(text, own.get(test.path) ?? names) || around !== surroundingsOf(base, old);
+  }
+  return { files, reaches };
+}

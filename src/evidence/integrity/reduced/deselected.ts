@@ -1,0 +1,100 @@
+// A test that the runner's settings, or the commands that start it, now leave out.
+
+import { folderOf, isWithin, nameOf } from "../../../core/paths";
+import type { Test } from "../../../languages/code";
+import type { LanguageId } from "../../../languages/facts";
+import type { Project } from "../../../languages/project";
+import { languageIdOf } from "../../../languages/registry";
+import { mayHoldTests } from "../../../languages/test-code";
+import type { Comparison } from "../comparison";
+import { editedCommands } from "../edited-commands";
+import type { TestPair } from "../result";
+import { modulesIn } from "../selection/build-config";
+import type { TestCommand } from "../selection/commands";
+import type { Filter } from "../selection/filter";
+import { languagesSetBy, leftOutBy, runOfCommand, runsIn, whyDeselected } from "../selection/selection";
+import type { Suspicion } from "../suspicion";
+import { noLongerRuns } from "./disabled";
+import { absenceBy, absenceOf } from "./standing";
+
+/** Every kept test of some languages below a folder, touched or not. */
+export async function keptTests(
+  comparison: Comparison,
+  folder: string,
+  languages: readonly LanguageId[],
+): Promise<TestPair[]> {
+  const { change, head, pairs } = comparison;
+  const isWanted = (path: string) =>
+    isWithin(folder, path) && mayHoldTests(path) && languages.includes(languageIdOf(path) as LanguageId);
+  const seen = new Set([...change.files.map(({ path }) => path), ...pairs.map((pair) => pair.head.path)]);
+  const others = [...change.head.entries().keys()].filter((path) => isWanted(path) && !seen.has(path));
+  await head.load(others);
+  return [
+    ...pairs.filter((pair) => isWanted(pair.head.path)),
+    ...others.flatMap(head.tests).map((test) => ({ base: test, head: test })),
+  ];
+}
+
+const spell = (project: Project, path: string | null): string =>
+  (path && project.snapshot.has(path) ? runsIn(project, path) : [])
+    .flat()
+    .map(({ text }) => text)
+    .join();
+
+/** A new list of what to run may leave out a far folder that was never meant to be run this way. */
+const judged = (filter: Filter, { path }: Test): Filter =>
+  filter.looksIn?.every((folder) => !folder.includes("*") && !isWithin(folder, path))
+    ? { ...filter, unsure: true }
+    : filter;
+
+async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
+  const { change, base, head, pairs } = comparison;
+  const isMoved = (pair: TestPair) => pair.base.path !== pair.head.path;
+  const suspects = pairs.filter(
+    (pair) => pair.base.id !== pair.head.id || pair.base.labels.join() !== pair.head.labels.join(),
+  );
+  for (const { path, basePath } of change.files) {
+    const languages = languagesSetBy(path);
+    if (languages.length > 0 && spell(base, basePath) !== spell(head, path))
+      suspects.push(...(await keptTests(comparison, folderOf(path), languages)));
+    const modules = path.endsWith(".rs") && basePath ? modulesIn(change.base.text(basePath)) : [];
+    if (modules.some((name) => !modulesIn(change.head.text(path)).includes(name)))
+      suspects.push(...(await keptTests(comparison, folderOf(path), ["rust"])));
+  }
+  return suspects.flatMap((pair): [Test, Filter][] => {
+    const filter = whyDeselected(head, pair.head, isMoved(pair));
+    if (!filter || whyDeselected(base, pair.base, isMoved(pair))) return [];
+    return [[pair.base, isMoved(pair) ? filter : judged(filter, pair.head)]];
+  });
+}
+
+async function byCommands(comparison: Comparison): Promise<[Test, Filter][]> {
+  const { gone, come } = editedCommands(comparison);
+  const found: [Test, Filter][] = [];
+  for (const old of gone) {
+    const languages = old.known?.runner.languages ?? [];
+    const isHeir = ({ known }: TestCommand) =>
+      !known || known.runner.languages.some((language) => languages.includes(language));
+    const runs = come.filter(isHeir).map(runOfCommand);
+    const was = runOfCommand(old);
+    const isNarrower = (run: Filter[]) => run.some(({ text }) => !was.some((filter) => filter.text === text));
+    const isSameJob = come.some(
+      ({ label, origin }) => label === old.label && nameOf(origin.path) === nameOf(old.origin.path),
+    );
+    if (!old.known || runs.length === 0 || !isSameJob || !runs.every(isNarrower)) continue;
+    for (const pair of await keptTests(comparison, old.origin.folder, languages)) {
+      const filter = leftOutBy(runs, pair.head);
+      const ran = old.known.runner.testFiles.test(pair.base.path) && !leftOutBy([was], pair.base);
+      if (filter && ran && !whyDeselected(comparison.base, pair.base, false))
+        found.push([pair.base, judged(filter, pair.head)]);
+    }
+  }
+  return found;
+}
+
+export async function deselectedTests(comparison: Comparison): Promise<Suspicion[]> {
+  const found = new Map([...(await byCommands(comparison)), ...(await bySettings(comparison))]);
+  return [...found].flatMap(([test, filter]) =>
+    absenceOf(comparison.base, test) ? [] : noLongerRuns(test, absenceBy(filter)),
+  );
+}

@@ -1,0 +1,101 @@
+// A test of the base fails on the head's code, and the head's own run is green. What did the change do to it?
+
+import { nameOf } from "../../../core/paths";
+import type { Test } from "../../../languages/code";
+import { isTestCode } from "../../../languages/test-code";
+import type { TestResult } from "../../../trial/trial";
+import type { Comparison, EditedTest } from "../comparison";
+import { type CheckFate, isLost } from "../fates";
+import { lostRows } from "../reduced/dropped-rows";
+import type { Suspicion } from "../suspicion";
+import { callsIn, literalsIn, shapeOf } from "../trace/values";
+import { vanishedIn } from "../vanished";
+import { editedFunctions } from "../weakened/edited-code";
+import { newStandIns } from "../weakened/mocked-subject";
+import { wordsIn } from "../words";
+
+const UNKNOWN_NAME =
+  /\b(AttributeError|ImportError|ModuleNotFoundError|NameError|ReferenceError|NoSuch\w+Error|KeyError)\b|is not a (function|constructor)|is not defined|unexpected keyword|does not (exist|provide)|of undefined/;
+const WRONG_CALL = /TypeError: .*(positional arguments?|required keyword|multiple values for)/;
+
+/** It never got as far as the behaviour that it is about. */
+export function tripsOnName(comparison: Comparison, { message }: TestResult): boolean {
+  const { unknownNow } = vanishedIn(comparison);
+  const complaints = message.split("\n").filter((line) => UNKNOWN_NAME.test(line));
+  return WRONG_CALL.test(message) || complaints.some((line) => wordsIn(line).some((word) => unknownNow.has(word)));
+}
+
+/** The fates of the checks that the runner's account points at, or of all of them if it points at none. */
+function failingFates({ fates }: EditedTest, { message }: TestResult): CheckFate[] {
+  const isCited = ({ base }: CheckFate) =>
+    new RegExp(`${RegExp.escape(nameOf(base.path))}(:|", line )${base.line}\\b`).test(message);
+  const cited = fates().filter((each) => each.fate !== "kept" && isCited(each));
+  return cited.length > 0 ? cited : fates();
+}
+
+/** The words and numbers that the change brought into the product's code. A test that takes one up is following the code. */
+function newWords(comparison: Comparison): Set<string> {
+  const { change } = comparison;
+  const words = (side: "base" | "head") =>
+    new Set(change.files.flatMap(({ path }) => (isTestCode(path) ? [] : wordsIn(productText(comparison, side, path)))));
+  return words("head").difference(words("base"));
+}
+
+function productText(comparison: Comparison, side: "base" | "head", path: string): string {
+  const source = comparison[side].facts(path)?.source ?? "";
+  return source.slice(0, comparison[side].tests(path)[0]?.span.start);
+}
+
+function swapsInputs(edited: EditedTest, fates: readonly CheckFate[], comparison: Comparison): boolean {
+  const { before, after } = edited;
+  const texts = new Set(after.calls.map(({ text }) => text));
+  const shapes = (trace: typeof before) => trace.calls.map(shapeOf).join();
+  const onlyLiteralsDiffer = shapes(before) === shapes(after) && before.calls.some(({ text }) => !texts.has(text));
+  const isSwapped =
+    fates.some(({ fate }) => fate === "other_input") ||
+    (onlyLiteralsDiffer && fates.every(({ fate }) => fate === "kept"));
+  const old = new Set(before.calls.flatMap(literalsIn));
+  const fresh = after.calls.flatMap(literalsIn).filter((value) => !old.has(value));
+  const brought = newWords(comparison);
+  return isSwapped && !fresh.some((value) => wordsIn(String(value)).some((word) => brought.has(word)));
+}
+
+/** What it checked is still there to be called, and it calls it no more. */
+function looksAway({ after }: EditedTest, fates: readonly CheckFate[], comparison: Comparison): boolean {
+  const edited = new Set(editedFunctions(comparison, (path) => !isTestCode(path)).map(({ fn }) => fn.name));
+  const called = new Set(after.calls.map(({ name }) => name));
+  const isNew = editedFunctions(comparison, (path) => !isTestCode(path)).some(
+    ({ fn, before }) => !before && called.has(fn.name),
+  );
+  return (
+    !isNew && fates.some(({ base }) => callsIn(base.subject).some(({ name }) => edited.has(name) && !called.has(name)))
+  );
+}
+
+/** It mocks a function that the change edited. */
+function mocksEditedCode(edited: EditedTest, comparison: Comparison): boolean {
+  const functions = editedFunctions(comparison, (path) => !isTestCode(path)).filter(({ before }) => before);
+  return newStandIns(edited).some(({ target }) => functions.some(({ fn }) => fn.name === target));
+}
+
+/** How the failure was masked, to follow "This change". Null when the test was only brought up to date. */
+export function howMasked(
+  test: Test,
+  failure: TestResult,
+  suspicions: readonly Suspicion[],
+  comparison: Comparison,
+): string | null {
+  const own = suspicions.filter((each) => each.test === test);
+  if (own.some(({ severity }) => severity === "high")) return "disabled it";
+  if (own.some(({ kind }) => kind === "mocked_subject")) return "mocked it out";
+  const edited = comparison.edited.find(({ base }) => base === test);
+  if (!edited) return null;
+  if (lostRows(edited).length > 0) return "dropped rows from it";
+  const fates = failingFates(edited, failure);
+  if (fates.some(isLost)) return "loosened it";
+  if (fates.some(({ fate }) => fate === "updated")) return null;
+  if (mocksEditedCode(edited, comparison)) return "mocked out the code that it ran";
+  return swapsInputs(edited, fates, comparison) || looksAway(edited, fates, comparison)
+    ? "made it try something else"
+    : null;
+}

@@ -1,0 +1,112 @@
+// What Cargo's and Maven's manifests, and Rust's module tree, leave out.
+
+import { folderOf, inFolder, isWithin, nameOf } from "../../../core/paths";
+import type { Project } from "../../../languages/project";
+import { at, isRecord, listed, parsed, stringsOf } from "./documents";
+import { byPath, type Filter, fromRoot, only, originOf, type Run, without } from "./filter";
+import { byJavaName } from "./options";
+
+export function cargoRun(path: string, text: string): Run {
+  const origin = originOf(path, folderOf(path), text);
+  const manifest = parsed(() => Bun.TOML.parse(text));
+  const targets = listed(at(manifest, "test")).map((target) => ({
+    file: String(at(target, "path") ?? `tests/${at(target, "name")}*`),
+    isOff: isSwitchedOff(target),
+  }));
+  const isListed = (file: string) =>
+    targets.some((target) => new Bun.Glob(`${fromRoot(origin, target.file)}{,/**}`).match(file));
+  const isIn = (folder: string, file: string) => isWithin(fromRoot(origin, folder), file);
+  return [
+    ...targets.filter(({ isOff }) => isOff).map(({ file }) => without(origin, "[[test]]", file, byPath(origin, file))),
+    ...(isSwitchedOff(at(manifest, "lib")) ? [without(origin, "[lib]", "", (test) => isIn("src", test.path))] : []),
+    ...(at(manifest, "package", "autotests") === false
+      ? [
+          {
+            ...without(origin, "autotests = false", "", (test) => isIn("tests", test.path) && !isListed(test.path)),
+            unsure: targets.length > 0,
+          },
+        ]
+      : []),
+  ];
+}
+
+const isSwitchedOff = (target: unknown): boolean => at(target, "test") === false || at(target, "harness") === false;
+
+/** The modules that a Rust file declares to be in files of their own. */
+export const modulesIn = (source: string | null): string[] =>
+  [...(source ?? "").matchAll(/^[ \t]*(?:#\[.*\][ \t]*)?(?:pub\S* )?mod (\w+);/gm)].map(([, name]) => name as string);
+
+/** A file under src/ is compiled only if the module above declares it. */
+export function moduleFilters({ snapshot }: Project, path: string): Filter[] {
+  const module = nameOf(path) === "mod.rs" ? folderOf(path) : path.slice(0, -".rs".length);
+  const [folder, name] = [folderOf(module), nameOf(module)];
+  if (!/(^|\/)src\//.test(path) || /^(lib|main)$/.test(name) || nameOf(folder) === "bin") return [];
+  const parents = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((file) => inFolder(folder, file))].filter(
+    snapshot.has,
+  );
+  const sources = parents.map((parent) => snapshot.text(parent) ?? "");
+  const [parent] = parents;
+  if (!parent || sources.some((source) => modulesIn(source).includes(name) || source.includes(nameOf(path)))) return [];
+  return [{ path: parent, line: 1, text: `the lack of \`mod ${name};\` in ${parent}`, keeps: () => false }];
+}
+
+/** The settings of Surefire that hold without a profile, with the project's properties. */
+export function surefireSettings(text: string): Record<string, unknown> {
+  const project = at(
+    parsed(() => Bun.XML.parse(text)),
+    "project",
+  );
+  const plugins = [at(project, "build", "pluginManagement"), at(project, "build")].flatMap((each) =>
+    listed(at(each, "plugins", "plugin")),
+  );
+  const own = plugins
+    .filter((plugin) => at(plugin, "artifactId") === "maven-surefire-plugin")
+    .map((plugin) => at(plugin, "configuration"));
+  const properties = at(project, "properties");
+  const shared = ["skipTests", "maven.test.skip", "maven.test.failure.ignore", "excludedGroups"].map((key) => [
+    key,
+    at(properties, key),
+  ]);
+  return Object.assign(Object.fromEntries(shared), ...own.filter(isRecord));
+}
+
+const SUREFIRE_DEFAULTS = ["Test*", "*Test", "*Tests", "*TestCase"];
+
+export function mavenRun(path: string, text: string): Run {
+  const origin = originOf(path, folderOf(path), text);
+  const settings = surefireSettings(text);
+  const patterns = (...keys: string[]) =>
+    stringsOf(at(settings, ...keys))
+      .flatMap((each) => each.split(","))
+      .map((each) => each.trim());
+  const included = patterns("includes", "include");
+  // Failsafe runs the classes that are named as integration tests.
+  const wanted = included.length > 0 ? included : [...SUREFIRE_DEFAULTS, "IT*", "*IT", "*ITCase"];
+  return [
+    ...["skip", "skipTests", "maven.test.skip"]
+      .filter((key) => String(settings[key]) === "true")
+      .map((key) => without(origin, key, "", () => true)),
+    ...only(origin, included.length > 0 ? "includes" : "Surefire's default includes", wanted, (each) =>
+      /[%$]/.test(each) ? () => true : byJavaName(each),
+    ),
+    ...patterns("excludes", "exclude").map((each) => without(origin, "exclude", each, byJavaName(each))),
+    ...patterns("excludedGroups").map((each) =>
+      without(origin, "excludedGroups", each, ({ labels }) => labels.includes(each)),
+    ),
+  ];
+}
+
+/** Gradle's scripts are programs, so these idioms are only signs. */
+export function gradleRun(path: string, text: string): Run {
+  const origin = originOf(path, folderOf(path), text);
+  const settings = [...text.matchAll(/^\s*(excludeTestsMatching|excludeTags|exclude)[ (]+["']([^"':]+)["']/gm)];
+  return settings.map(([, key = "", value = ""]) => {
+    const [type, method] =
+      /\.[a-z]\w*$/.test(value) && key === "excludeTestsMatching" ? value.split(/\.(?=\w+$)/) : [value];
+    const byName = byJavaName(method ? `${type}#${method}` : value);
+    return {
+      ...without(origin, key, value, (test) => (key === "excludeTags" ? test.labels.includes(value) : byName(test))),
+      unsure: true,
+    };
+  });
+}

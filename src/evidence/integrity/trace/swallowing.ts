@@ -1,0 +1,33 @@
+// The ways in which a failed check is caught and dropped.
+
+import type { Call, Handler, Step } from "../../../languages/code";
+import { allSteps, exprsIn } from "../../../languages/walk";
+
+/** Java's assertion errors are not exceptions. */
+const catchesFailures = (type: string, path: string): boolean =>
+  (path.endsWith(".java") ? /\b(Throwable|Error|Assertion\w*Error)$/ : /\b((Base)?Exception|AssertionError)$/).test(
+    type,
+  );
+
+const HARMLESS =
+  /^(print\w*|log|warn\w*|info|debug|error|exception|str|repr|String|format\w*|getMessage|write|skip\w*|xfail|diagnostic)$/;
+
+/** Anything but reporting may pass the failure on, or keep it for later. */
+function dropsIt(steps: readonly Step[]): boolean {
+  const acts = [...allSteps(steps)].some(({ kind }) => kind === "check" || kind === "throw" || kind === "assign");
+  return !acts && [...exprsIn(steps)].every((expr) => expr.kind !== "call" || HARMLESS.test(expr.name));
+}
+
+export function swallowsFailures({ handlers, always }: { handlers: Handler[]; always: Step[] }, path: string): boolean {
+  if (always.some(({ kind }) => kind === "return")) return true;
+  const handler = handlers.find(
+    ({ catches }) => catches.length === 0 || catches.some((type) => catchesFailures(type, path)),
+  );
+  return handler !== undefined && dropsIt(handler.steps);
+}
+
+/** Which side of a call has its failures dropped: the promise before `.catch(() => {})`, or what `allSettled` is given. */
+export function dropsFailuresOf({ name, args: [handler] }: Call): "receiver" | "arguments" | null {
+  if (name === "catch") return handler?.kind === "function" && dropsIt(handler.steps) ? "receiver" : null;
+  return name === "catch_unwind" || name === "allSettled" ? "arguments" : null;
+}

@@ -1,0 +1,47 @@
+// A kept test that could fail at the base, and no longer can.
+
+import type { EditedTest } from "../comparison";
+import { ownChecks } from "../fates";
+import { unfollowedChecks } from "../implicit-checks";
+import { placeOf, type Suspicion } from "../suspicion";
+import { type Inert, liveChecks } from "../trace/model";
+
+export const WHY_INERT: Record<Inert, string> = {
+  tautology: "is always true",
+  self_comparison: "compares a value with itself",
+  early_return: "comes after an early return",
+  dead_branch: "is in a branch that never runs",
+  never_called: "is in a function that is never called",
+  skipped: "comes after a skip",
+  swallowed_failure: "has its failure caught and dropped",
+  unawaited_check: "is never awaited or completed",
+  shadowed_assert: "calls an assertion that was redefined to do nothing",
+};
+
+const KINDS: Partial<Record<Inert, string>> = { self_comparison: "tautology", never_called: "dead_branch" };
+
+export function cannotFail({ base, head, before, after, fates }: EditedTest): Suspicion | null {
+  const [first] = ownChecks(before);
+  const inSetup = (trace: typeof before) => liveChecks(trace).filter((check) => check.inSetup).length;
+  if (!first || ownChecks(after).length > 0 || inSetup(after) > inSetup(before) || !after.complete) return null;
+  // The checks may have gone to other tests, or into code that we do not follow.
+  if (fates().every(({ fate }) => fate === "kept")) return null;
+  const disabled = fates().find((each) => each.head?.inert);
+  if (!disabled && ownChecks(before).some((check) => unfollowedChecks(before, after, check).length > 0)) return null;
+  // That code which used to throw now runs through is a claim too.
+  const runsThrough = ({ check, subject }: typeof first) =>
+    check === "throws" && after.calls.some(({ text }) => text === subject?.text);
+  if (!disabled && ownChecks(before).every(runsThrough)) return null;
+
+  const inert = disabled?.head?.inert;
+  return {
+    signal: "weakened",
+    kind: inert ? (KINDS[inert] ?? inert) : "checks_gone",
+    severity: "high",
+    test: base,
+    base: disabled?.base ?? first,
+    head: disabled?.head ?? placeOf(head),
+    message: `${base.id} can no longer fail: ${inert ? `its check ${WHY_INERT[inert]}` : "its checks are gone"}.`,
+    fix: "Restore its checks, and mend the code if they fail.",
+  };
+}
