@@ -10,8 +10,13 @@ export interface Listing {
 
 /** A name of two words is a subcommand. Help lists them in this order. */
 export const COMMANDS: Record<string, Listing> = {
+  "claim-check": { summary: "Prove a change against its acceptance criteria", load: () => import("./claim-check") },
   "claim-check init": { summary: "Start an acceptance set", load: () => import("./claim-check-init") },
   "claim-check approve": { summary: "Approve and pin the acceptance set", load: () => import("./claim-check-approve") },
+  "claim-check resolve": {
+    summary: "Preview the intent and its confidence",
+    load: () => import("./claim-check-resolve"),
+  },
   scan: { summary: "Find invented imports, stubs and other faults in a change", load: () => import("./scan") },
   "test-evidence": {
     summary: "Tell whether the tests ran, shrank or were gutted",
