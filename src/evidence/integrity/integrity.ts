@@ -1,6 +1,7 @@
 import type { Change } from "../../change/change";
 import { type Finding, sortFindings } from "../../core/finding";
 
+import type { Judge } from "../../judge/judge";
 import type { Test } from "../../languages/code";
 import type { Policy } from "../../policy/policy";
 import type { Trials } from "../../trial/trial";
@@ -17,6 +18,9 @@ export interface IntegrityOptions {
   trials?: Trials;
   /** Report only on these files, by their path at base or head. Tests are still followed into any other. */
   paths?: readonly string[];
+  /** Asked about the kept tests that changed, and told the intent if there is one. */
+  judge?: Judge;
+  intent?: string;
 }
 
 /** The names by which a user may point at what was found: the test on either side, or the file that was edited. */
@@ -30,7 +34,7 @@ export async function checkIntegrity(
   policy: Policy,
   options: IntegrityOptions = {},
 ): Promise<Integrity> {
-  const { trials, paths } = options;
+  const { trials, paths, judge, intent } = options;
   const comparison = await compareTests(change);
   const isWanted = (path: string): boolean => change.inTarget(path) && (!paths || paths.includes(path));
   const concerns = (targets: string[]): boolean =>
@@ -62,7 +66,15 @@ export async function checkIntegrity(
   const changedTests = comparison.edited
     .filter(({ base, head }) => concerns([base.id, head.id]))
     .map(({ base, head }): TestPair => ({ base, head }));
-  const findings = sortFindings(policy.apply(open.map((each) => toFinding(change, each))));
+  const isBlocked = ({ base }: TestPair) => open.some(({ test, severity }) => test === base && severity === "high");
+  const undecided = changedTests.filter((pair) => !isExcused(pair) && !isBlocked(pair));
+  const judged = judge
+    ? await (await import("../../judge/weakened")).judgeTests(judge, change, undecided, intent)
+    : null;
+
+  const findings = sortFindings(
+    policy.apply([...open.map((each) => toFinding(change, each)), ...(judged?.findings ?? [])]),
+  );
   const [reduced, weakened] = ["tests.reduced", "tests.weakened"].map((rule) =>
     findings.filter(({ rule_id }) => rule_id === rule),
   ) as [Finding[], Finding[]];
@@ -80,6 +92,7 @@ export async function checkIntegrity(
     skipped: comparison.skipped.filter(({ path }) => isWanted(path) && !policy.ignores(path)),
     changedTests,
 
+    judged,
     replay: replayed?.summary ?? null,
   };
 }

@@ -1,5 +1,6 @@
 import type { Finding, Skipped } from "../../core/finding";
 
+import type { JudgedTests } from "../../judge/weakened";
 import type { Test } from "../../languages/code";
 
 /** Whether a change shrank or gutted the tests. */
@@ -18,6 +19,8 @@ export interface Integrity {
   /** The tests that the change kept and edited, directly or through a helper, fixture or constant. */
   changedTests: TestPair[];
 
+  /** Null without a judge. */
+  judged: JudgedTests | null;
   /** Null when there were no trials to replay with, or nothing to replay. */
   replay: ReplaySummary | null;
 }
