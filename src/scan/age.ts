@@ -14,21 +14,15 @@ export interface Sighting {
   scope: string;
   /** The text of its line. */
   text: string;
+  /** What else must match for it to be the same thing in another function. */
+  context: string;
 }
 
-const exactly = ({ kind, scope, text }: Sighting): string => [kind, scope, text].join("\0");
+const inFunction = ({ kind, scope }: Sighting): string => `${kind}\0${scope}`;
+const inContext = ({ kind, context }: Sighting): string => `${kind}\0${context}`;
 
 const pairSightings = <T extends Sighting>(base: T[], head: T[]) =>
-  pairUp(
-    base,
-    head,
-    exactly,
-    ({ kind, text }) => `${kind}\0${text}`,
-    ({ kind, scope }) => `${kind}\0${scope}`,
-  );
-
-/** A method keeps its name when its class is renamed or split. */
-const asMoved = (sighting: Sighting): string => exactly({ ...sighting, scope: sighting.scope.replace(/.*\./, "") });
+  pairUp(base, head, (seen) => inFunction(seen) + seen.text + seen.context, inContext, inFunction);
 
 /**
  * What `look` sees in `files`, split by age. Each thing that the base had accounts for one at head and no more, so a
@@ -50,7 +44,7 @@ export async function byAge<T extends Sighting>(
 
   const arrived = inPlace.flatMap(({ added }) => added);
   const elsewhere = await departures(change, new Set(affected.map(({ path }) => path)), arrived, seenIn);
-  const moved = pairUp([...inPlace.flatMap(({ removed }) => removed), ...elsewhere], arrived, asMoved);
+  const moved = pairUp([...inPlace.flatMap(({ removed }) => removed), ...elsewhere], arrived, inContext);
   const preexisting = [...inPlace, moved].flatMap(({ pairs }) => pairs.map(({ head }) => head));
   return { introduced: moved.added, preexisting };
 }

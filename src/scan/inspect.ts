@@ -38,7 +38,8 @@ export function inspectorFor(policy: Policy, isTouched: (path: string) => boolea
         const scope = scopeAt(file, fault.line);
         const repeat = seen.get(kind + scope) ?? 0;
         seen.set(kind + scope, repeat + 1);
-        return { kind, scope, text: lineText(file, fault.line), file, rule, ruleId, fault, repeat };
+        const context = fault.identity === undefined ? surroundings(file, fault.line) : "";
+        return { kind, scope, text: lineText(file, fault.line), context, file, rule, ruleId, fault, repeat };
       });
     } catch (error) {
       failures.set(file.path, `${ruleId} failed: ${messageOf(error)}`);
@@ -47,6 +48,12 @@ export function inspectorFor(policy: Policy, isTouched: (path: string) => boolea
   }
 
   return { look: async (file) => (await Promise.all(RULES.map((rule) => run(rule, file)))).flat(), failures };
+}
+
+/** A short line, such as `except Exception:`, is told from others like it by its neighbours. */
+function surroundings(file: ScannedFile, line: number): string {
+  const own = lineText(file, line);
+  return own.length > 30 ? own : [lineText(file, line - 1), own, lineText(file, line + 1)].join("\n");
 }
 
 export const isSilenced = ({ file, ruleId, fault }: FaultSighting): boolean =>

@@ -14,7 +14,6 @@ export function faultsAt(
     const { start, end, line, endLine } = mark.span;
     const code = clip(oneLine(file.source.slice(start, end)), 60);
     const judged = judge(code, mark);
-    // With the kind as its identity, a fault that is reformatted or edited is still the old one.
-    return judged ? { line, endLine: Math.min(endLine, line + 1), identity: kind, evidence: { code }, ...judged } : [];
+    return judged ? { line, endLine: Math.min(endLine, line + 1), evidence: { code }, ...judged } : [];
   });
 }

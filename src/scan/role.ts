@@ -12,13 +12,17 @@ const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]party)\//;
 const TEMPLATE_NAME = /\{\{|\{%|<%|\.(template|tmpl|tpl)\.\w+$/;
 const TEMPLATE_FOLDER = /(^|\/)_*(templates?|template-[\w-]+|\w+[_-]template|boilerplate|skeleton)\//i;
 /** Inside an application, "templates" holds working code: page layouts, emails. */
-const APPLICATION = /(^|\/)(src|app|components)\/|\.go$/;
+const APPLICATION = /(^|\/)(src|app|components)\//;
 const EXAMPLE = /(^|\/)_*(examples?|samples?|demos?|docs?|docs_src|tutorials?|snippets|playgrounds?)\//i;
+const GO_EXAMPLE = /(^|\/)_*examples?\//;
 
 export function roleOf(path: string): Role {
+  // A Go folder is a package that is built, whatever its name.
+  const isGo = path.endsWith(".go");
   if ([FIXTURE, TEST_INPUT, VENDORED, TEMPLATE_NAME].some((pattern) => pattern.test(path))) return "specimen";
-  if (TEMPLATE_FOLDER.test(path) && !APPLICATION.test(path)) return "specimen";
+  const templates = TEMPLATE_FOLDER.exec(path);
+  if (templates && !APPLICATION.test(`${path.slice(0, templates.index)}/`) && !isGo) return "specimen";
   if (isTestCode(path)) return "test";
   const [outsideSources = ""] = path.split(/(?<=^|\/)(?:src|app|internal)\//);
-  return EXAMPLE.test(outsideSources) ? "example" : "product";
+  return (isGo ? GO_EXAMPLE : EXAMPLE).test(outsideSources) ? "example" : "product";
 }

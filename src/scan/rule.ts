@@ -35,8 +35,8 @@ export interface Fault {
   /** A suppression on any line from `line` to this one silences it. */
   endLine?: number;
   message: string;
-  /** What it is about, in words that stay the same when the code moves. */
-  identity: string;
+  /** What it is about, in words that stay the same when the code moves. Without any, the code around it serves. */
+  identity?: string;
   severity?: Severity;
   subtype?: string;
   /** In place of the rule's. */

@@ -116,7 +116,7 @@ async function addedSuppressions(change: Change, files: ScannedFile[]): Promise<
     suppressionsIn(file).map(({ covers, ...suppression }) => {
       // One that is moved to other code is a new decision, so the code that it covers is part of what it is.
       const text = file.lines()[Math.max(...covers) - 1]?.trim() ?? "";
-      return { kind: `${suppression.rule_id}\0${text}`, scope: "", text, suppression };
+      return { kind: `${suppression.rule_id}\0${text}`, scope: "", text, context: "", suppression };
     }),
   );
   return introduced.map(({ suppression }) => suppression);

@@ -17,7 +17,7 @@ const BY_DESIGN =
 const isDouble = (name: string): boolean => DOUBLE.test(name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase());
 
 const LOGGING = /^(print|println|console\.\w+|fmt\.Print\w*|warnings\.warn|([\w.]*\.)?_?s?log(ger|ging)?\.\w+)$/i;
-const MAY_IDLE = /log|print|console|warn|_ =/i;
+const MAY_IDLE = /^[\s{]*((\w+\.)*_?(s?log(ger|ging)?|console|fmt|warnings)\.\w+\(|print(ln)?\(|_ =)/im;
 const LONGEST_STUB = 15;
 
 /** Logging, and the Go habit of marking a parameter as used. */
@@ -100,7 +100,6 @@ export function functionFault(file: ScannedFile, fn: FunctionFact, does: string)
     line,
     endLine: fn.span.endLine,
     message: `${fn.qualifiedName} ${does}.`,
-    identity: fn.name,
     evidence: { function: fn.qualifiedName },
   };
 }

@@ -41,7 +41,6 @@ export const lintDisable: Rule = {
         line: comment.span.line,
         severity: !named && coversFile ? "medium" : "low",
         message: `"${tool}" silences ${named ? "a check" : "every check"} and gives no reason.`,
-        identity: tool,
       };
     });
   },

@@ -18,6 +18,7 @@ export const mutableDefault: Rule = {
     if (file.role !== "product") return [];
     return faultsAt(file, "mutable_default", (code) => ({
       message: `The default \`${code}\` is shared by every call.`,
+      identity: code,
     }));
   },
 };

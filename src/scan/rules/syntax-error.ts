@@ -62,7 +62,6 @@ function leftConflict(file: ScannedFile): Fault | null {
     subtype: "conflict_markers",
     message: "Merge conflict markers are left in the file.",
     fix: "Resolve the conflict and remove the markers.",
-    identity: "conflict",
   };
 }
 
@@ -77,6 +76,5 @@ function parseFailure(file: ScannedFile): Fault | null {
     subtype: "parse_failure",
     severity: before ? "high" : "medium",
     message: `The file ${before ? "no longer parses" : "does not parse"}: ${error.message.replace(/\.$/, "")}.`,
-    identity: "parse",
   };
 }

@@ -25,7 +25,6 @@ export const tsIgnore: Rule = {
         line: comment.span.line,
         severity: isChecked || file.role === "test" ? "low" : "medium",
         message: `${directive} silences the type checker and gives no reason.`,
-        identity: directive,
       };
     });
   },
