@@ -136,6 +136,11 @@ describe("damage in untouched files", () => {
     expect(findings).toMatchObject([{ path, subtype: "removed_dependency" }]);
   });
 
+  test("does not block on an import that may have been broken already", async () => {
+    const base = { "a.py": "def __getattr__(name):\n    return NAMES[name]\n", "b.py": "from a import old\n" };
+    expect(await found(base, { "a.py": "NAMES = {}\n" })).toEqual(["medium python.dangling_reference b.py:1"]);
+  });
+
   test("is found when an asset goes", async () => {
     const base = { "a.js": 'import "./look.css";\n', "look.css": "a {}\n" };
     expect(await found(base, { "look.css": null })).toEqual(["high javascript.dangling_reference a.js:1"]);

@@ -1,6 +1,9 @@
+import type { Lookup, Resolution } from "../../languages/language";
+import type { ScannedFile } from "../file";
+import { importsOf, type ResolvedImport } from "../imports";
 import type { Fault, Rule } from "../rule";
-import { phantomImport } from "./phantom-import";
-import { phantomSymbol } from "./phantom-symbol";
+import { missingModule } from "./phantom-import";
+import { missingNames } from "./phantom-symbol";
 
 const scriptExample = (extension: string) => ({
   beside: { [`invoice.${extension}`]: 'import { total } from "./orders.js";' },
@@ -15,7 +18,7 @@ export const danglingReference: Rule = {
   summary: "The change removes something that an untouched file still imports",
   why: "An agent that moves or renames code updates the callers that it has seen. The others break, in files that the diff does not show.",
   limits:
-    "It is reported at the importer, and follows re-exports, removed dependencies and removed aliases. Agent hooks hold it back until the agent stops.",
+    "It is reported at the importer, and follows re-exports, removed dependencies and removed aliases. It is medium if the import may have been broken already. Agent hooks hold it back until the agent stops.",
   fix: "Update this import, or put back what the change removed.",
   examples: {
     python: {
@@ -38,15 +41,24 @@ export const danglingReference: Rule = {
   },
   reads: ["untouched"],
   looksAfar: true,
-  // A phantom that is new in a file which nobody touched can only be the doing of a removal elsewhere.
-  check: (file) => [
-    ...phantomImport.check(file).map((fault) => blamed(fault, "removed_module")),
-    ...phantomSymbol.check(file).map((fault) => blamed(fault, "removed_export")),
-  ],
+  check: (file) => importsOf(file).flatMap((resolved) => faultsIn(file, resolved)),
 };
 
-const blamed = ({ fix: _, ...fault }: Fault, subtype: string): Fault => ({
-  ...fault,
-  subtype: fault.subtype === "undeclared_package" ? "removed_dependency" : subtype,
-  message: `This change breaks an import in a file that it does not touch. ${fault.message}`,
-});
+/** A phantom that is new in a file which nobody touched can only be the doing of a removal elsewhere. */
+function faultsIn(file: ScannedFile, resolved: ResolvedImport): Fault[] {
+  const { imported } = resolved;
+  const blamed = ({ fix: _, ...fault }: Fault, subtype: string, atBase: Lookup | Resolution | undefined): Fault => ({
+    ...fault,
+    subtype,
+    severity: atBase?.status === "found" ? fault.severity : "medium",
+    message: `This change breaks an import in a file that it does not touch. ${fault.message}`,
+  });
+  const module = missingModule(file, resolved);
+  if (module) {
+    const subtype = module.subtype === "undeclared_package" ? "removed_dependency" : "removed_module";
+    return [blamed(module, subtype, file.before()?.project.resolve(file.path, imported))];
+  }
+  return missingNames(file, resolved).map((fault) =>
+    blamed(fault, "removed_export", file.before()?.project.lookup(file.path, imported, String(fault.evidence?.name))),
+  );
+}

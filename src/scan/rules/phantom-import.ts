@@ -7,7 +7,7 @@ import { type Fault, inScripts, type Rule } from "../rule";
 
 const DECLARE = "Check that the package is real and is the one you mean, then declare it; or use one that is declared.";
 
-export const phantomImport = {
+export const phantomImport: Rule = {
   name: "phantom_import",
   severity: "high",
   summary: "An import of a file or package that is not there",
@@ -33,8 +33,8 @@ export const phantomImport = {
     },
   },
   looksAfar: true,
-  check: (file): Fault[] => importsOf(file).flatMap((resolved) => faultIn(file, resolved) ?? []),
-} satisfies Rule;
+  check: (file) => importsOf(file).flatMap((resolved) => missingModule(file, resolved) ?? []),
+};
 
 /** An example without one may expect its reader to install more than the project does. */
 function hasOwnManifest({ path, project }: ScannedFile): boolean {
@@ -42,7 +42,7 @@ function hasOwnManifest({ path, project }: ScannedFile): boolean {
   return folders.some((folder) => [...(project.snapshot.children(folder) ?? [])].some(languagesOfManifest));
 }
 
-function faultIn(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault | null {
+export function missingModule(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault | null {
   const { specifier, line, context } = imported;
   const place = { line, identity: specifier, evidence: { specifier } };
   if (resolution.status === "found") return null;

@@ -4,7 +4,7 @@ import { type Fault, inScripts, type Rule } from "../rule";
 
 const FIX = "Use a name that the module has, or add the missing one.";
 
-export const phantomSymbol = {
+export const phantomSymbol: Rule = {
   name: "phantom_symbol",
   severity: "high",
   summary: "A name that the imported module does not have",
@@ -26,10 +26,10 @@ export const phantomSymbol = {
     },
   },
   looksAfar: true,
-  check: (file): Fault[] => importsOf(file).flatMap((resolved) => faultsIn(file, resolved)),
-} satisfies Rule;
+  check: (file) => importsOf(file).flatMap((resolved) => missingNames(file, resolved)),
+};
 
-function faultsIn(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault[] {
+export function missingNames(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault[] {
   if (resolution.status !== "found") return [];
   const { specifier } = imported;
   return imported.names.flatMap(({ name, line, context: own }) => {
