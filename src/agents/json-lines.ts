@@ -1,9 +1,10 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { decodeText } from "../core/text";
 
 /** Room for a prompt with a pasted image in it. */
 export const MAX_LINE_BYTES = 8 << 20;
 const READ_BYTES = 256 << 10;
+/** Left to itself, the collector lets several times this much garbage pile up. */
+const COLLECT_BYTES = 4 << 20;
 const NEWLINE = 10;
 
 /** Each line of a file, in a buffer that the next one reuses. A line over the limit comes as null. */
@@ -35,7 +36,13 @@ export const TOO_LONG = Symbol("too long");
 
 /** The values of a JSON Lines file of any size. A line that does not parse, as one still being written, is passed over. */
 export function* jsonLines(path: string): Generator<unknown> {
+  let uncollected = 0;
   for (const line of linesOf(path)) {
-    yield* line === null ? [TOO_LONG] : Bun.JSONL.parseChunk(`${decodeText(line)}\n`).values;
+    uncollected += line?.length ?? 0;
+    if (uncollected > COLLECT_BYTES) {
+      Bun.gc(true);
+      uncollected = 0;
+    }
+    yield* line === null ? [TOO_LONG] : Bun.JSONL.parseChunk(line).values;
   }
 }

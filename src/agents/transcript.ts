@@ -16,14 +16,20 @@ const TURN_CHARS = 8_000;
 /** The first turns state the task and the last ones amend it, so a long conversation loses its middle. */
 const CHARS_AT_EACH_END = 24_000;
 
+function openingOf(turn: string): string {
+  // The margin keeps a secret that straddles the cut whole until it is masked.
+  const opening = clip(maskSecrets(turn.slice(0, 3 * TURN_CHARS)), TURN_CHARS);
+  // A copy, because a slice would keep the whole of a huge turn in memory.
+  return Buffer.from(opening).toString();
+}
+
 /** Holds the distinct turns at both ends of a conversation. */
 function turnKeeper() {
   const [first, last] = [new Set<string>(), new Set<string>()];
   let [firstChars, lastChars, dropped] = [0, 0, 0];
   return {
     add(text: string): void {
-      // The margin keeps a secret that straddles the cut whole until it is masked.
-      const turn = clip(maskSecrets(text.slice(0, 3 * TURN_CHARS)), TURN_CHARS);
+      const turn = openingOf(text);
       if (turn === "" || first.has(turn) || last.has(turn)) return;
       if (firstChars < CHARS_AT_EACH_END) {
         first.add(turn);
