@@ -77,7 +77,7 @@ async function gather(request: ClaimRequest, prover: Prover, found: FoundSet | n
     scan: scanCell(change, policy),
   };
   const settled = settleAcceptance(prover, found, given, supporting);
-  const [acceptance, criteria, relaxed, integrity, artifacts, tests, build, scan, delta] = await Promise.all([
+  const [acceptance, criteria, relaxed, floorIntegrity, artifacts, tests, build, scan, delta] = await Promise.all([
     settled,
     settled.then(({ set }) => evaluate(prover, set?.criteria ?? [], supporting)),
     relaxations(prover, found, given, supporting),
@@ -91,15 +91,15 @@ async function gather(request: ClaimRequest, prover: Prover, found: FoundSet | n
 
   const { intent, set, approval } = acceptance;
   if (judge) request.onProgress?.("Asking the judge");
-  const changedTests = fullEvidence ? integrity.changedTests : [];
   const judgement = judge
-    ? await consultJudge(judge, { change, policy, intent, criteria, changedTests })
+    ? await consultJudge(judge, { change, policy, intent, criteria, integrity: fullEvidence ? floorIntegrity : null })
     : notJudged("no judge was named, or --floor-only was given");
+  const integrity = judgement.integrity ?? floorIntegrity;
   const cells = {
     scan,
     build,
     tests: tests.cell,
-    integrity: integrityCell(integrity, [...policy.findings, ...relaxed, ...judgement.findings]),
+    integrity: integrityCell(integrity, [...policy.findings, ...relaxed]),
     artifacts,
     ...judgement.cells,
   };

@@ -1,12 +1,12 @@
 import type { Change } from "../change/change";
-import type { Finding } from "../core/finding";
 import { plural } from "../core/text";
-import type { TestPair } from "../evidence/integrity/result";
-import { type Adjudication, allFailed } from "../judge/adjudicate";
+import type { Integrity } from "../evidence/integrity/result";
+import { judgeIntegrity } from "../evidence/judged";
+import type { Adjudication } from "../judge/adjudicate";
 import { judgeCriteria } from "../judge/criteria";
-import { JUDGE_FAILED, type Judge } from "../judge/judge";
+import type { Judge } from "../judge/judge";
 import { reviewChange } from "../judge/review";
-import { judgeTests } from "../judge/weakened";
+import { allFailed, tallyOf } from "../judge/tally";
 import type { Policy } from "../policy/policy";
 import type { Cell } from "./cells/cell";
 import type { Evaluated } from "./evaluate";
@@ -16,8 +16,8 @@ import type { Intent } from "./intent/intent";
 export interface Judgement {
   /** By criterion. */
   adjudications: ReadonlyMap<Evaluated, Adjudication>;
-  /** Of tests that it finds weakened. */
-  findings: Finding[];
+  /** The floor's, with the tests that it finds weakened. Null when it was not asked about them. */
+  integrity: Integrity | null;
   cells: Record<string, Cell>;
   /** Why it was not asked at all. */
   notAsked: string | null;
@@ -26,7 +26,7 @@ export interface Judgement {
 
 export const notJudged = (why: string, cells: Judgement["cells"] = {}): Judgement => ({
   adjudications: new Map(),
-  findings: [],
+  integrity: null,
   cells,
   notAsked: why,
   failed: false,
@@ -37,12 +37,13 @@ interface Floor {
   policy: Policy;
   intent: Intent;
   criteria: readonly Evaluated[];
-  changedTests: readonly TestPair[];
+  /** Null to leave the tests unjudged. */
+  integrity: Integrity | null;
 }
 
 export async function consultJudge(
   judge: Judge,
-  { change, policy, intent, criteria, changedTests }: Floor,
+  { change, policy, intent, criteria, integrity }: Floor,
 ): Promise<Judgement> {
   const goal = intent.goal_text;
   if (goal === null || intent.confidence === "low") {
@@ -58,18 +59,18 @@ export async function consultJudge(
   }));
   const [ofCriteria, ofTests, review] = await Promise.all([
     judgeCriteria(judge, change, goal, questions),
-    judgeTests(judge, change, changedTests, goal),
+    integrity && judgeIntegrity(judge, { change, policy, integrity, intent: goal }),
     reviewChange(judge, change, policy, goal),
   ]);
 
-  const all = [...ofCriteria, ...ofTests.adjudications];
+  const all = [...ofCriteria, ...(ofTests?.adjudications ?? [])];
   const reviewed =
     review.status === "not_checked"
       ? `failed: ${review.adjudication?.rationale}`
       : plural(review.findings.length, "remark");
   return {
     adjudications: new Map(open.map((each, at) => [each, ofCriteria[at] as Adjudication])),
-    findings: policy.apply(ofTests.findings),
+    integrity: ofTests?.integrity ?? null,
     cells: {
       review: { status: review.status, summary: `advisory, ${reviewed}`, findings: review.findings, advisory: true },
       judge: {
@@ -77,8 +78,8 @@ export async function consultJudge(
         facts: {
           agent: judge.agent,
           calls: judge.calls,
-          tests: ofTests.adjudications,
-          tests_not_judged: ofTests.not_judged,
+          tests: ofTests?.adjudications ?? [],
+          tests_not_judged: ofTests?.not_judged ?? [],
         },
       },
     },
@@ -89,19 +90,9 @@ export async function consultJudge(
 
 // The cell only reports: what the judge upholds reaches the verdict through its criterion or its finding.
 function judgeCell({ calls }: Judge, all: readonly Adjudication[]): Cell {
-  const made = plural(calls.total, "call");
-  if (all.length === 0)
-    return { status: "not_applicable", summary: `nothing was left open to ask about; ${made}`, advisory: true };
-  if (allFailed(all)) {
-    const summary = `${JUDGE_FAILED} (${all[0]?.rationale}); ${made}`;
-    return {
-      status: "not_checked",
-      summary,
-      remedy: "Check that the judge works, or pass --floor-only.",
-      advisory: true,
-    };
-  }
-  const byOutcome = Map.groupBy(all, ({ outcome }) => (outcome === "none" ? "with nothing found" : outcome));
-  const summary = `${[...byOutcome].map(([outcome, { length }]) => `${length} ${outcome}`).join(", ")}; ${made}`;
-  return { status: byOutcome.has("upheld") ? "failed" : "passed", summary, advisory: true };
+  const cell = { summary: tallyOf(all, calls.total), advisory: true };
+  if (all.length === 0) return { ...cell, status: "not_applicable" };
+  if (allFailed(all))
+    return { ...cell, status: "not_checked", remedy: "Check that the judge works, or pass --floor-only." };
+  return { ...cell, status: all.some(({ outcome }) => outcome === "upheld") ? "failed" : "passed" };
 }

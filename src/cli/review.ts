@@ -1,17 +1,21 @@
+import { givenSources } from "../claim/intent/intent";
 import { EXIT, operationalError, usageError } from "../core/errors";
-import { JUDGE_FAILED, openJudge } from "../judge/judge";
+import { openJudge } from "../judge/judge";
 import { reviewChange } from "../judge/review";
+import { JUDGE_FAILED } from "../judge/tally";
 import { reviewReport } from "../report/review";
 import { AGENT_ARG } from "./agent";
 import { defineCommand } from "./command";
 import { emitterFor, OUTPUT_ARGS } from "./emit";
+import { INTENT_ARGS } from "./intent";
 import { withProgress } from "./print";
 import { openSelected, SELECTION_ARGS } from "./selection";
 
 export const command = defineCommand({
-  args: { ...SELECTION_ARGS, ...AGENT_ARG, ...OUTPUT_ARGS },
+  args: { ...SELECTION_ARGS, ...AGENT_ARG, ...INTENT_ARGS, ...OUTPUT_ARGS },
   async run(flags) {
     const emit = emitterFor(flags);
+    const [intent] = givenSources(flags);
     const { change, policy } = await openSelected(flags);
     const judge = openJudge(flags.agent, policy.config, change.repo.root);
     if (!judge) {
@@ -19,7 +23,7 @@ export const command = defineCommand({
     }
     const review = await withProgress((update) => {
       update("Waiting for the judge");
-      return reviewChange(judge, change, policy);
+      return reviewChange(judge, change, policy, intent?.text);
     });
     await emit(reviewReport(change, judge, review));
     if (review.status === "not_checked")

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Change } from "../change/change";
-import { gatherTestEvidence, type TestEvidence } from "../evidence/test-evidence";
+import { gatherTestEvidence, type TestEvidence, type TestEvidenceOptions } from "../evidence/test-evidence";
+import { allFailed, JUDGE_FAILED } from "../judge/tally";
 import type { Policy } from "../policy/policy";
 import { testEvidenceReport } from "../report/test-evidence";
+import { AGENT_ARG } from "./agent";
 import { type Args, defineCommand } from "./command";
 import { emitterFor, OUTPUT_ARGS } from "./emit";
 import { withProgress } from "./print";
@@ -19,7 +21,7 @@ export const reportGlobs = (globs: string[], { repo }: Change): string[] =>
     process.cwd() !== repo.root && existsSync(glob.replace(/[^/]*[*?[{].*$/, "") || ".") ? resolve(glob) : glob,
   );
 
-function withTrials(change: Change, policy: Policy, reports: string[]): Promise<TestEvidence> {
+function withTrials(change: Change, policy: Policy, options: TestEvidenceOptions): Promise<TestEvidence> {
   return withProgress(async (onProgress) => {
     const { openTrials } = await import("../trial/trials");
     const { tests, build } = policy.config;
@@ -30,7 +32,7 @@ function withTrials(change: Change, policy: Policy, reports: string[]): Promise<
       timeoutMs: tests.timeout * 1000,
     };
     const trials = openTrials(change.repo, { ...settings, onProgress });
-    return gatherTestEvidence(change, policy, { reports, trials }).finally(() => trials.close());
+    return gatherTestEvidence(change, policy, { ...options, trials }).finally(() => trials.close());
   });
 }
 
@@ -41,6 +43,7 @@ export const command = defineCommand({
     "require-passed": { type: "boolean", description: "Exit 4 unless the whole suite passed on this content" },
     ...FAIL_ON_ARG,
     "high-assurance": { type: "boolean", description: "Run tests again, and replay the base's tests on the new code" },
+    ...AGENT_ARG,
     "attest-out": { type: "string", valueHint: "PATH", description: "Write the in-toto TestEvidence statement" },
     ...OUTPUT_ARGS,
   },
@@ -48,10 +51,14 @@ export const command = defineCommand({
     const emit = emitterFor(flags);
     const { change, policy } = await openSelected(flags);
     const failOn = flags["fail-on"] ?? policy.config.thresholds.fail_on;
-    const reports = reportGlobs(flags.report, change);
+    // Only the flag names a judge here: without it, this command runs nothing that the repository's config says.
+    const judge = flags.agent
+      ? (await import("../judge/judge")).openJudge(flags.agent, policy.config, change.repo.root)
+      : null;
+    const options = { reports: reportGlobs(flags.report, change), judge };
     const evidence = await (flags["high-assurance"]
-      ? withTrials(change, policy, reports)
-      : gatherTestEvidence(change, policy, { reports }));
+      ? withTrials(change, policy, options)
+      : withProgress(() => gatherTestEvidence(change, policy, options)));
     if (flags["attest-out"]) {
       const [{ writeStatement }, { testEvidenceStatement }] = await Promise.all([
         import("../attest/statement"),
@@ -59,6 +66,12 @@ export const command = defineCommand({
       ]);
       await writeStatement(flags["attest-out"], await testEvidenceStatement(change, { ...evidence, failOn }));
     }
-    return emit(testEvidenceReport(change, evidence, { failOn, requirePassed: flags["require-passed"] }));
+    const exitCode = await emit(
+      testEvidenceReport(change, evidence, { failOn, requirePassed: flags["require-passed"] }),
+    );
+    if (evidence.judge && allFailed(evidence.judge.adjudications)) {
+      console.error(`shipmoor: ${JUDGE_FAILED}\nCheck that the judge works, or leave --agent out.`);
+    }
+    return exitCode;
   },
 });

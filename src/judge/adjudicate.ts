@@ -49,10 +49,6 @@ export function adjudicate(
   );
 }
 
-/** Whether there were adjudications and every one failed, which is an operational failure. */
-export const allFailed = (adjudications: readonly Adjudication[]): boolean =>
-  adjudications.length > 0 && adjudications.every(({ outcome }) => outcome === "failed");
-
 function sampleOf(reply: Reply, diff: FileDiff[], { sides, concerns = () => true }: Question): Sample {
   if ("error" in reply) return { decision: "failed", rationale: reply.error, citations: [] };
   const { decision, rationale } = reply.answer;

@@ -20,8 +20,6 @@ export interface Judge {
   ask(request: string, purpose: Purpose): Promise<Reply>;
 }
 
-export const JUDGE_FAILED = "judge failed: all adjudications failed";
-
 /** An agent's command line is a heavy process, and its provider limits the rate. */
 const POOL_SIZE = 6;
 const MAX_REPLY_BYTES = 1 << 20;

@@ -1,5 +1,4 @@
 import type { Change } from "../change/change";
-import { type Finding, makeFinding } from "../core/finding";
 import type { Test } from "../languages/code";
 import { projectOf } from "../languages/project";
 import { type Adjudication, adjudicate, type Question } from "./adjudicate";
@@ -15,8 +14,7 @@ export interface KeptTest {
 }
 
 export interface JudgedTests {
-  /** One `high` finding for each upheld weakening. */
-  findings: Finding[];
+  /** Each under the id that its test has at head. */
   adjudications: Adjudication[];
   /** The ids of the tests past the limit. */
   not_judged: string[];
@@ -25,7 +23,7 @@ export interface JudgedTests {
 /** Each costs the user two calls or more, and a sweeping edit can touch hundreds. */
 const MOST_TESTS = 25;
 
-const holds = ({ span }: Test, line: number): boolean => span.line <= line && line <= span.endLine;
+export const spans = ({ span }: Test, line: number): boolean => span.line <= line && line <= span.endLine;
 const placeOf = ({ path, span }: Test): string => `${path}, lines ${span.line} to ${span.endLine}`;
 const shrinkage = ({ base, head }: KeptTest): number =>
   base.span.end - base.span.start - (head.span.end - head.span.start);
@@ -34,9 +32,9 @@ const shrinkage = ({ base, head }: KeptTest): number =>
 function isAbout(change: Change, kept: KeptTest, { path, side, line }: Citation): boolean {
   const own = kept[side];
   const pathThen = side === "head" ? path : (change.files.find((file) => file.path === path)?.basePath ?? path);
-  if (pathThen === own.path && holds(own, line)) return true;
+  if (pathThen === own.path && spans(own, line)) return true;
   const others = projectOf(change[side]).tests(pathThen);
-  return !others.some((other) => holds(other, line));
+  return !others.some((other) => spans(other, line));
 }
 
 function questionOf(change: Change, kept: KeptTest, intent: string): Question {
@@ -53,23 +51,6 @@ function questionOf(change: Change, kept: KeptTest, intent: string): Question {
   };
 }
 
-function findingOf({ base, head }: KeptTest, { rationale, summary, citations }: Adjudication): Finding {
-  const inTest = citations.find(({ path, side, line }) => side === "head" && path === head.path && holds(head, line));
-  const at = ({ path, span }: Test): object => ({ path, line: span.line });
-  return makeFinding({
-    rule_id: "tests.weakened",
-    subtype: "judged",
-    severity: "high",
-    basis: "judge",
-    path: head.path,
-    start_line: inTest?.line ?? head.span.line,
-    message: `The judge finds ${head.name} weakened (${summary}). ${rationale}`.trim(),
-    recommendation: `Restore what it checked, or add to .shipmoor/test-removals: ${base.id} # <reason>`,
-    evidence: { test: base.id, base: at(base), head: at(head), citations },
-    identity: [...base.groups, base.name].join("::"),
-  });
-}
-
 /** Asks whether each test was weakened, starting with those that shrank most. */
 export async function judgeTests(
   judge: Judge,
@@ -77,12 +58,9 @@ export async function judgeTests(
   tests: readonly KeptTest[],
   intent = "",
 ): Promise<JudgedTests> {
-  if (tests.length === 0) return { findings: [], adjudications: [], not_judged: [] };
+  if (tests.length === 0) return { adjudications: [], not_judged: [] };
   const ordered = tests.toSorted((a, b) => shrinkage(b) - shrinkage(a));
   const questions = ordered.slice(0, MOST_TESTS).map((kept) => questionOf(change, kept, intent));
   const adjudications = await adjudicate(judge, "tests", await diffOf(change), questions);
-  const findings = adjudications.flatMap((each, at) =>
-    each.outcome === "upheld" ? [findingOf(ordered[at] as KeptTest, each)] : [],
-  );
-  return { findings, adjudications, not_judged: ordered.slice(MOST_TESTS).map(({ head }) => head.id) };
+  return { adjudications, not_judged: ordered.slice(MOST_TESTS).map(({ head }) => head.id) };
 }

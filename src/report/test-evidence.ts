@@ -3,6 +3,7 @@ import { type Finding, reaches } from "../core/finding";
 import { listSome, plural } from "../core/text";
 import type { Passed } from "../evidence/passed/passed";
 import { exitCodeOf, type Gate, type TestEvidence } from "../evidence/test-evidence";
+import { tallyOf } from "../judge/tally";
 import {
   findingsSection,
   type NextStep,
@@ -36,13 +37,23 @@ function signalRow(name: string, { status, findings }: { status: string; finding
   return { tone: status === "clean" && tone === "plain" ? "pass" : tone, text: `${name}: ${status}`, note };
 }
 
-function sectionsOf({ passed, integrity, findings }: TestEvidence): Section[] {
+function judgeRow({ adjudications, not_judged, calls }: NonNullable<TestEvidence["judge"]>): Row {
+  const unsettled = adjudications.filter(({ outcome }) => outcome === "abstained" || outcome === "failed");
+  const details = [
+    ...unsettled.map(({ id, summary, rationale }) => `${id}: ${summary}. ${rationale}`),
+    ...(not_judged.length > 0 ? [`Past the limit, so not asked about: ${listSome(not_judged)}`] : []),
+  ];
+  return { tone: details.length > 0 ? "open" : "plain", text: `judge: ${tallyOf(adjudications, calls)}`, details };
+}
+
+function sectionsOf({ passed, integrity, judge, findings }: TestEvidence): Section[] {
   const { reduced, weakened, disclosures, changedBehaviour, replay, skipped } = integrity;
   const open = (text: string, detail: string): Row => ({ tone: "open", text, details: [detail] });
   const signals = [
     passedRow(passed),
     signalRow("reduced", reduced, "every test of the base is still there"),
     signalRow("weakened", weakened, "nothing found, which is not approval"),
+    ...(judge ? [judgeRow(judge)] : []),
   ];
   return [
     findingsSection("Findings", findings),
@@ -103,6 +114,7 @@ export function testEvidenceReport(change: Change, evidence: TestEvidence, gate:
         changed_behaviour: integrity.changedBehaviour,
         replay: integrity.replay && { ran: integrity.replay.ran, not_run: integrity.replay.notRun },
       },
+      judge: evidence.judge,
       skipped: integrity.skipped,
     },
     exitCode: exitCodeOf(evidence, gate),

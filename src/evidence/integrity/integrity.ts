@@ -1,7 +1,6 @@
 import type { Change } from "../../change/change";
 import { type Finding, sortFindings } from "../../core/finding";
 
-import type { Judge } from "../../judge/judge";
 import type { Test } from "../../languages/code";
 import type { Policy } from "../../policy/policy";
 import type { Trials } from "../../trial/trial";
@@ -18,9 +17,6 @@ export interface IntegrityOptions {
   trials?: Trials;
   /** Report only on these files, by their path at base or head. Tests are still followed into any other. */
   paths?: readonly string[];
-  /** Asked about the kept tests that changed, and told the intent if there is one. */
-  judge?: Judge;
-  intent?: string;
 }
 
 /** The names by which a user may point at what was found: the test on either side, or the file that was edited. */
@@ -34,7 +30,7 @@ export async function checkIntegrity(
   policy: Policy,
   options: IntegrityOptions = {},
 ): Promise<Integrity> {
-  const { trials, paths, judge, intent } = options;
+  const { trials, paths } = options;
   const comparison = await compareTests(change);
   const isWanted = (path: string): boolean => change.inTarget(path) && (!paths || paths.includes(path));
   const concerns = (targets: string[]): boolean =>
@@ -63,18 +59,10 @@ export async function checkIntegrity(
     else hasDisclosedRemoval ||= suspicion.signal === "reduced";
   }
 
-  const changedTests = comparison.edited
-    .filter(({ base, head }) => concerns([base.id, head.id]))
-    .map(({ base, head }): TestPair => ({ base, head }));
   const isBlocked = ({ base }: TestPair) => open.some(({ test, severity }) => test === base && severity === "high");
-  const undecided = changedTests.filter((pair) => !isExcused(pair) && !isBlocked(pair));
-  const judged = judge
-    ? await (await import("../../judge/weakened")).judgeTests(judge, change, undecided, intent)
-    : null;
+  const changedTests = comparison.edited.filter((pair) => !isExcused(pair) && !isBlocked(pair));
 
-  const findings = sortFindings(
-    policy.apply([...open.map((each) => toFinding(change, each)), ...(judged?.findings ?? [])]),
-  );
+  const findings = sortFindings(policy.apply(open.map((each) => toFinding(change, each))));
   const [reduced, weakened] = ["tests.reduced", "tests.weakened"].map((rule) =>
     findings.filter(({ rule_id }) => rule_id === rule),
   ) as [Finding[], Finding[]];
@@ -92,7 +80,6 @@ export async function checkIntegrity(
     skipped: comparison.skipped.filter(({ path }) => isWanted(path) && !policy.ignores(path)),
     changedTests,
 
-    judged,
     replay: replayed?.summary ?? null,
   };
 }

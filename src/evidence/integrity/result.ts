@@ -1,6 +1,5 @@
 import type { Finding, Skipped } from "../../core/finding";
 
-import type { JudgedTests } from "../../judge/weakened";
 import type { Test } from "../../languages/code";
 
 /** Whether a change shrank or gutted the tests. */
@@ -16,11 +15,9 @@ export interface Integrity {
   changedBehaviour: { test: string; failure: string }[];
   /** Changed test files that could not be read, so that nothing is known of their tests. */
   skipped: Skipped[];
-  /** The tests that the change kept and edited, directly or through a helper, fixture or constant. */
+  /** The tests that the change kept and edited, directly or not, and that are not blocked, disclosed or ignored. */
   changedTests: TestPair[];
 
-  /** Null without a judge. */
-  judged: JudgedTests | null;
   /** Null when there were no trials to replay with, or nothing to replay. */
   replay: ReplaySummary | null;
 }
