@@ -4,7 +4,8 @@ import type { Execution, Trials } from "./trial";
 import { openTrials } from "./trials";
 
 /** The shell, or the tool that it called, could not find what it was asked to run. */
-export const didNotStart = ({ exitCode, output }: Execution): boolean =>
+export const didNotStart = ({ exitCode, trouble, output }: Execution): boolean =>
+  trouble === "could not start" ||
   exitCode === 126 ||
   exitCode === 127 ||
   (exitCode !== 0 && /Missing script|Script not found|No rule to make target/i.test(output));

@@ -1,10 +1,7 @@
-import { afterAll, setDefaultTimeout } from "bun:test";
+import { afterAll } from "bun:test";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-
-// Tests drive real runners, on machines that may be busy.
-setDefaultTimeout(300_000);
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "shipmoor-tests-")));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));

@@ -5,7 +5,7 @@ import type { TrialRequest } from "../../trial/trial";
 import type { Binding } from "../binding";
 import { type Conclusion, cannotCheck, conclude, type Observe, type TestConclusion, unlessPassed } from "./conclusion";
 import { sharedTrial } from "./observation";
-import type { Prover } from "./prover";
+import { baseWithNewTests, type Prover } from "./prover";
 import { readTest } from "./reading";
 
 type Requirement = (observe: Observe, form: Test) => Promise<Conclusion | null>;
@@ -34,12 +34,7 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
   const [head, base] = [change.head, change.base];
   const asItIs = [
     mustPass("head", { code: head, select: now.select }, "with the change", RESTORE),
-    mustPass(
-      "base",
-      { code: base, testsFrom: head, withRunnerConfig: true, ...now },
-      "without the change",
-      NOT_PRESERVED,
-    ),
+    mustPass("base", { ...baseWithNewTests(change), ...now }, "without the change", NOT_PRESERVED),
   ];
   const asItWas = [
     mustPass("plain base", { code: base, ...before }, "in its old form, without the change", NOT_PRESERVED),

@@ -1,4 +1,6 @@
+import { nameOf } from "../../core/paths";
 import { KNOCK_OUT_MESSAGE, type KnockOut, type Test } from "../../languages/code";
+import { mayHoldTests } from "../../languages/test-code";
 import { exprsIn } from "../../languages/walk";
 import type { TrialRequest } from "../../trial/trial";
 import type { Binding } from "../binding";
@@ -15,7 +17,7 @@ import {
 import { type Delta, knockOutEdits } from "./delta";
 import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName } from "./failure";
 import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
-import type { Prover } from "./prover";
+import { baseWithNewTests, type Prover } from "./prover";
 import { checkedDeclaration, type Reading, readTest } from "./reading";
 
 type TrialName = "head" | "headAgain" | "base" | "baseAgain" | "knockOut" | "emptied" | "addedEmptied";
@@ -28,13 +30,7 @@ const KNOCK_OUT_TIME = { factor: 10, leastMs: 30_000 };
 function planFor({ change, head, trials, delta }: Prover, bindings: readonly Binding[]): Plan {
   const select = [...new Set(bindings.map(({ test }) => test.id))];
   const atHead: TrialRequest = { code: change.head, select };
-  const atBase: TrialRequest = {
-    code: change.base,
-    testsFrom: change.head,
-    withRunnerConfig: true,
-    select,
-    isolate: true,
-  };
+  const atBase: TrialRequest = { ...baseWithNewTests(change), select, isolate: true };
   const knockedOut = (editedMode: KnockOut["mode"] | null) => async (): Promise<TrialRequest> => {
     const functions = (await delta()).functions.filter(({ how }) => editedMode !== null || how === "added");
     const tookMs = (await trials.tests(atHead)).executions.reduce((sum, { durationMs }) => sum + durationMs, 0);
@@ -75,6 +71,15 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   if (base.outcome === "passed") return provesNothing("passes without the change too");
   if (base.outcome !== "failed" && base.outcome !== "load_error") return noResult(base, "without the change");
 
+  const unbuilt = base.outcome === "load_error" ? await baseBuildFault(prover) : undefined;
+  if (unbuilt !== undefined) {
+    return cannotCheck(
+      "cannot run without the change, where the build fails",
+      "Merge what the build needs first.",
+      unbuilt,
+    );
+  }
+
   const reading = readTest(prover.head, test, delta);
   const weakness = weaknessOf(prover, test, reading, base);
   if (weakness) return cannotCheck(weakness, CHECK_THE_RESULT);
@@ -108,6 +113,13 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   }
   const { reason, output } = noResult(knockedOut, "with the changed code knocked out");
   return cannotCheck(reason, "Call the changed code inside the test, and not while its file loads.", output);
+}
+
+/** A build that fails at base for no reason to do with the tests would keep any test from loading there. */
+async function baseBuildFault({ change, trials }: Prover): Promise<string | undefined> {
+  const build = await trials.build(baseWithNewTests(change));
+  const blamesTests = change.files.some(({ path }) => mayHoldTests(path) && build?.output.includes(nameOf(path)));
+  return build && build.exitCode !== 0 && !blamesTests ? build.output : undefined;
 }
 
 const provesNothing = (why: string): Conclusion =>

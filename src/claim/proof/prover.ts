@@ -4,7 +4,7 @@ import { pairTests } from "../../evidence/integrity/test-pairing";
 import type { Test } from "../../languages/code";
 import type { Pairing } from "../../languages/pairing";
 import { type Project, projectOf } from "../../languages/project";
-import type { Trials } from "../../trial/trial";
+import type { Contents, Trials } from "../../trial/trial";
 import { type Delta, deltaOf } from "./delta";
 
 /** What every proof about one change works from. */
@@ -18,6 +18,13 @@ export interface Prover {
   /** The base's version of a head test, wherever it was and whatever it was called. */
   earlierForm(test: Test): Promise<Test | undefined>;
 }
+
+/** The old code, run the way the new code is. */
+export const baseWithNewTests = ({ base, head }: Change): Contents => ({
+  code: base,
+  testsFrom: head,
+  withRunnerConfig: true,
+});
 
 export function proverFor(change: Change, trials: Trials): Prover {
   const base = projectOf(change.base);
