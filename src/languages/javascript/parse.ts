@@ -1,11 +1,13 @@
 import { type ParseResult, type ParserOptions, parse, parseSync } from "oxc-parser";
 import type { Facts } from "../facts";
+import { isTooDeep } from "./depth";
 
 export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 
 export const isDeclarationFile = (path: string): boolean => /\.d\.(\w+\.)?[cm]?ts$/.test(path);
 
-function optionsFor(path: string): ParserOptions {
+function optionsFor(path: string, source: string): ParserOptions {
+  if (isTooDeep(source)) throw new Error("nested too deeply to parse");
   const typed = isDeclarationFile(path) ? "dts" : path.endsWith("x") ? "tsx" : "ts";
   return { lang: isTypeScript(path) ? typed : "jsx", sourceType: "unambiguous", preserveParens: false };
 }
@@ -13,15 +15,15 @@ function optionsFor(path: string): ParserOptions {
 /** CommonJS allows what a module does not, such as `return` at the top level. */
 function orAsCommonJs(path: string, source: string, result: ParseResult): ParseResult {
   if (result.errors.length === 0 || result.module.hasModuleSyntax) return result;
-  const retried = parseSync(path, source, { ...optionsFor(path), sourceType: "commonjs" });
+  const retried = parseSync(path, source, { ...optionsFor(path, source), sourceType: "commonjs" });
   return retried.errors.length === 0 ? retried : result;
 }
 
 export const parseFile = (path: string, source: string): ParseResult =>
-  orAsCommonJs(path, source, parseSync(path, source, optionsFor(path)));
+  orAsCommonJs(path, source, parseSync(path, source, optionsFor(path, source)));
 
 export const parseFileAsync = async (path: string, source: string): Promise<ParseResult> =>
-  orAsCommonJs(path, source, await parse(path, source, optionsFor(path)));
+  orAsCommonJs(path, source, await parse(path, source, optionsFor(path, source)));
 
 /** Flow, file templates, and proposals that only a compiler plugin reads. */
 const DIALECT = /@(no)?flow\b|^import typeof |^---$|<%|\{%|\{\{[#/>]|\s\|>\s|^export \w+ from /m;

@@ -1,9 +1,8 @@
 import type { ParseResult } from "oxc-parser";
 import { lazy } from "../../core/memo";
 import type { Span } from "../facts";
-import { contains, type Range, spansIn } from "../spans";
+import { type Range, spansIn } from "../spans";
 import {
-  ancestorsOf,
   boundNames,
   declaredNames,
   eachChild,
@@ -27,7 +26,7 @@ export interface Tree {
   /** In source order, outer before inner. */
   all<T extends Node["type"]>(...types: T[]): NodeOf<T>[];
   /** The declarator, import specifier, function, class or catch clause that `name` refers to at a place. */
-  bindingOf(name: string, at: Range): Binding | undefined;
+  bindingOf(name: string, at: Node): Binding | undefined;
 }
 
 const ENDS_VALUES = new Set([
@@ -40,7 +39,6 @@ const ENDS_VALUES = new Set([
 
 export interface Binding {
   node: Node;
-  scope: Node;
   /** `node` is then the function or catch clause that takes it. */
   isParameter: boolean;
 }
@@ -78,8 +76,10 @@ export function treeOf(
       return types.length > 1 ? nodes.sort((a, b) => a.start - b.start || b.end - a.end) : nodes;
     },
     bindingOf(name, at) {
-      const visible = (bindings().get(name) ?? []).filter(({ scope }) => scope === program || contains(scope, at));
-      return visible.sort((a, b) => ancestorsOf(a.scope).length - ancestorsOf(b.scope).length).at(-1);
+      const byScope = bindings().get(name);
+      let scope: Node | null | undefined = at;
+      while (byScope && scope && !byScope.has(scope)) scope = scope.parent;
+      return scope ? byScope?.get(scope) : undefined;
     },
   };
   return tree;
@@ -87,12 +87,12 @@ export function treeOf(
 
 const SCOPES = /^(BlockStatement|For\w*Statement|SwitchStatement|StaticBlock|TSModuleBlock)$/;
 
-function bindingsIn(tree: Tree): Map<string, Binding[]> {
-  const bindings = new Map<string, Binding[]>();
+function bindingsIn(tree: Tree): Map<string, Map<Node, Binding>> {
+  const bindings = new Map<string, Map<Node, Binding>>();
   function bind(names: string[], node: Node, scope: Node, isParameter = false): void {
     for (const name of names) {
-      if (!bindings.has(name)) bindings.set(name, []);
-      bindings.get(name)?.push({ node, scope, isParameter });
+      if (!bindings.has(name)) bindings.set(name, new Map());
+      bindings.get(name)?.set(scope, { node, isParameter });
     }
   }
   function blockAround({ parent }: Node): Node {

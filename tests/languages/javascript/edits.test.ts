@@ -39,7 +39,7 @@ const { d, e } = require("d"), limit = 1;
 const server = listen();
 function helper() { return b }
 describe("g", () => { it("one", () => helper()) });
-for (const row of rows) it("two", () => d);
+for (const row of rows) it("two", () => d).timeout(5);
 rows.forEach((row) => it("three", () => <c.Tag />));
 `;
   const code = codeOf(source, "a.test.tsx");

@@ -126,3 +126,10 @@ test("any text gives the same facts on and off the main thread", async () => {
   });
   await fc.assert(agree, { seed: 1, numRuns: 200 });
 });
+
+test("code too deep for the parser's stack is refused, and code that is merely long is not", () => {
+  for (const step of ["[\n", "a +\n", "a\n.", "a ? b :\n", "if (a) b;\nelse "]) {
+    expect(() => factsOf(step.repeat(50_000))).toThrow("nested too deeply");
+  }
+  expect(factsOf("a.b(c ? d : e)\n".repeat(10_000)).syntaxError).toBeNull();
+});

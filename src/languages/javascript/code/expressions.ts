@@ -12,7 +12,7 @@ import {
   stringOf,
   unwrap,
 } from "../ast";
-import { isAssertion } from "./assertions";
+import { isAssertion } from "./claims";
 import type { Reader } from "./reader";
 import { roleOf } from "./roles";
 import { lowerBody } from "./statements";

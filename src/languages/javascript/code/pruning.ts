@@ -3,7 +3,17 @@
 import type { Removable, Test } from "../../code";
 import { applyEdits, type TextEdit } from "../../edits";
 import { contains, type Range } from "../../spans";
-import { boundNames, callTaking, childrenOf, declaredNames, isFunction, isVariable, type Node, unwrap } from "../ast";
+import {
+  boundNames,
+  callOn,
+  callTaking,
+  childrenOf,
+  declaredNames,
+  isFunction,
+  isVariable,
+  type Node,
+  unwrap,
+} from "../ast";
 import { loadedSpecifier } from "../facts/imports";
 import type { Block } from "./blocks";
 import type { Reader } from "./reader";
@@ -84,6 +94,12 @@ function listAround({ parent }: Node): { items: Node[]; holder: Node } | undefin
     : undefined;
 }
 
+/** With what Mocha lets follow a test: `it(…).timeout(500)`. */
+function wholeChain(call: Node): Node {
+  const next = callOn(call);
+  return next ? wholeChain(next) : call;
+}
+
 /** What must stand in a node's place, if anything. */
 function fillerFor(node: Node): string {
   if (node.type === "ImportNamespaceSpecifier") return "{}";
@@ -102,7 +118,7 @@ export function without(reader: Reader, blocks: readonly Block[], parts: readonl
     .flatMap(({ call }) => blocksAround(reader, call))
     .filter((group) => !kept.some(({ call }) => contains(group.call, call)));
   const nodes = new Set([
-    ...[...gone, ...emptied].map(({ call }): Node => call),
+    ...[...gone, ...emptied].map(({ call }) => wholeChain(call)),
     ...declared.map(({ node }) => node).filter(isCut),
   ]);
   // A set visits what is added to it on the way, so an emptied pattern can go on to empty its declaration.

@@ -17,8 +17,9 @@ import {
   unwrap,
   withoutExport,
 } from "../ast";
-import { isAssertion, lowerAssertion, lowerTypeAssertion } from "./assertions";
+import { lowerAssertion, lowerTypeAssertion } from "./assertions";
 import { continuationsOf } from "./awaiting";
+import { isAssertion } from "./claims";
 import { lowerExpr } from "./expressions";
 import type { Reader } from "./reader";
 
@@ -30,8 +31,7 @@ export function lowerBody(reader: Reader, { body }: FunctionNode): Step[] {
 /** The checks that evaluating an expression makes, those in its functions aside. */
 function checksIn(reader: Reader, node: Node): Step[] {
   if (isFunction(node)) return [];
-  if (isAssertion(reader, node)) return lowerAssertion(reader, node);
-  return childrenOf(node).flatMap((child) => checksIn(reader, child));
+  return [...childrenOf(node).flatMap((child) => checksIn(reader, child)), ...lowerAssertion(reader, node)];
 }
 
 /** An assertion, with or without `.catch(…)` after it. */
