@@ -125,5 +125,6 @@ function markCall(facts: Facts, node: Node): void {
   if (callee === "panic") markUnreachable(facts, node);
   if (callee === "runtime.Breakpoint") mark(facts, "debugger", node);
   // Printing with fmt is how a program talks, so only the debugging printers count.
-  if (/^(println|print|spew\.Dump)$/.test(callee)) mark(facts, "console", node);
+  const isPrinter = /^(println|print|spew\.Dump)$/.test(callee) && !facts.source.includes(`func ${callee}(`);
+  if (isPrinter) mark(facts, "console", node);
 }

@@ -28,6 +28,8 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
   const modules = modulesOf(context);
   const packages = packagesOf(context, parse);
 
+  const textOf = memo((path: string) => snapshot.text(path) ?? "");
+
   const constraintOn = memo((path: string): Expr | null => {
     const facts = context.facts(path);
     return facts && constraintOf(facts);
@@ -116,7 +118,9 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
   }
 
   function lookupIn(paths: string[], name: string, isMeant: (packageName: string) => boolean): Lookup {
-    const likely = paths.filter((path) => snapshot.text(path)?.includes(name));
+    const having = (...words: string[]) => paths.filter((path) => words.some((word) => textOf(path).includes(word)));
+    // Parsing is the cost, so the files that seem to declare the name go first.
+    const likely = [...having(`func ${name}(`, `type ${name} `), ...having(name)];
     if (likely.some((path) => packages.factsOf(path)?.exports.names.includes(name))) return { status: "found" };
     if (likely.some((path) => !packages.factsOf(path))) return UNKNOWN;
     const files = paths.flatMap((path) => packages.factsOf(path) ?? []);
