@@ -77,9 +77,14 @@ const detected = memo((snapshot: Snapshot) =>
 );
 
 /** The folders of the packages that hold a file, nearest first. */
-function packagesOf(snapshot: Snapshot, path: string, runners: readonly Runner[]): string[] {
+function manifestFolders(snapshot: Snapshot, path: string, runners: readonly Runner[]): string[] {
   const manifests = [...new Set(runners.flatMap((runner) => runner.manifests))];
-  const folders = foldersAbove(path).filter((folder) => manifests.some((name) => snapshot.has(inFolder(folder, name))));
+  return foldersAbove(path).filter((folder) => manifests.some((name) => snapshot.has(inFolder(folder, name))));
+}
+
+/** The same, with the root standing in where no manifest marks a package. */
+function packagesOf(snapshot: Snapshot, path: string, runners: readonly Runner[]): string[] {
+  const folders = manifestFolders(snapshot, path, runners);
   return folders.length > 0 ? folders : [""];
 }
 
@@ -163,8 +168,13 @@ export function suiteCommands(project: Project, testCommand?: string): SuiteComm
 export function testFilesOf(snapshot: Snapshot): string[] {
   const holdsTests = (path: string): boolean =>
     !path.endsWith(".rs") || /#\[(\w+::)*(rs)?test\b/.test(snapshot.text(path) ?? "");
+  // A package under examples/ is aside, but com/example/ is only a name.
+  const isOwn = (path: string): boolean => {
+    const [folder] = manifestFolders(snapshot, path, runnersFor(path));
+    return !isAside(folder === undefined ? path : `${folder}/`);
+  };
   const patterns = [...new Set(RUNNERS.map(({ testFiles }) => testFiles))];
   return [...snapshot.entries().keys()].filter(
-    (path) => patterns.some((pattern) => pattern.test(path)) && !isAside(path) && holdsTests(path),
+    (path) => patterns.some((pattern) => pattern.test(path)) && isOwn(path) && holdsTests(path),
   );
 }

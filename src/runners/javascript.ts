@@ -93,25 +93,23 @@ const RAN_OUT_OF_TIME = /^(Error: )?(thrown: "Exceeded timeout of|(Test|Hook) ti
 export function readJestReport(path: string): Reported[] {
   const report: JestReport = existsSync(path) ? parseObject(readFileSync(path, "utf8")) : {};
   return (report.testResults ?? []).flatMap(({ name: file, status, message, assertionResults }) => {
-    const cases = assertionResults.map((one) => ({ file, ...readJestCase(one) }));
+    // Vitest lists the file among the groups of a type test.
+    const isGroup = (title: string): boolean => title !== "" && !(title.includes(".") && file.endsWith(`/${title}`));
+    const cases = assertionResults.map((one) => ({
+      file,
+      names: [...one.ancestorTitles.filter(isGroup), one.title],
+      ...readJestCase(one),
+    }));
     const unexplained =
       status === "failed" && !cases.some(({ outcome }) => outcome !== "passed" && outcome !== "skipped");
     return unexplained ? [...cases, { file, names: [], outcome: "load_error", message }] : cases;
   });
 }
 
-function readJestCase({
-  ancestorTitles,
-  title,
-  status,
-  failureMessages,
-  location,
-  invocations = 1,
-}: JestCase): Reported {
+function readJestCase({ status, failureMessages, location, invocations = 1 }: JestCase): Omit<Reported, "names"> {
   const message = failureMessages?.join("\n") ?? "";
   const failure = RAN_OUT_OF_TIME.test(message) ? "timed_out" : "failed";
   return {
-    names: [...ancestorTitles.filter(Boolean), title],
     line: location?.line,
     outcome: status === "passed" ? "passed" : status === "failed" ? failure : "skipped",
     message,

@@ -24,3 +24,9 @@ export function countCases(cases: readonly Pick<CaseResult, "outcome">[]): Count
   const count = (...outcomes: Outcome[]): number => cases.filter(({ outcome }) => outcomes.includes(outcome)).length;
   return { passed: count("passed"), failed: count("failed", "load_error", "timed_out"), skipped: count("skipped") };
 }
+
+/** Null when there is nothing to add up. */
+export function addCounts(all: readonly Counts[]): Counts | null {
+  const sum = (kind: keyof Counts): number => all.reduce((total, counts) => total + counts[kind], 0);
+  return all.length > 0 ? { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") } : null;
+}

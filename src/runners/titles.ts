@@ -1,7 +1,7 @@
 /** `${x}` in a template, and what `.each` fills in: `%s`, `$name`. */
 const PLACEHOLDER = /\$\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|%[sdifjoOpc#$]|\$[\p{L}\d_#]+(?:\.\w+)*/u;
 
-export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** The parts of a title that every row shares. */
 export const fixedParts = (title: string, dynamic: boolean): string[] =>
@@ -9,7 +9,7 @@ export const fixedParts = (title: string, dynamic: boolean): string[] =>
 
 /** A pattern for the titles that a runner may report for a title as written. */
 export const titlePattern = (title: string, dynamic: boolean): string =>
-  fixedParts(title.trim(), dynamic)
-    .map((part) => escapePattern(part).replace(/\s+/g, "\\s+"))
+  fixedParts(title, dynamic)
+    .map((part) => escapePattern(part.trim()).replace(/\s+/g, "\\s+"))
     .join("[^]*")
     .replace(/(\[\^\]\*)+/g, "[^]*");

@@ -42,7 +42,7 @@ export const vitest: Runner = {
   readConsole(output) {
     const words = { passed: "passed", failed: "failed", skipped: "skipped|todo|expected fail" };
     const failed = matchesOf(output, /^ *FAIL +(?:\|[^|\n]+\| +|\S+ {2})?(\S+)(?: > (.+)| \[ .*)$/gm);
-    return consoleReport(countsIn(output, /^ +Tests {2}(\d+ .*\(\d+\)|no tests)$/gm, words), {
+    return consoleReport(countsIn(output, /(?<=^ +Test Files {2}.*\n) +Tests {2}(\d+ .*\(\d+\)|no tests)$/gm, words), {
       failed: failed.map(([file, names]) => ({ file, names: names ? names.split(" > ") : [] })),
       unloaded: sumOf(output, /⎯ Failed Suites (\d+) ⎯/g) + sumOf(output, /^ +Errors {2}(\d+) error/gm),
     });

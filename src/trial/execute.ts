@@ -21,6 +21,10 @@ export interface Ran {
   cases: Case[];
 }
 
+export const isFinished = (one: Case): one is CaseResult => one.outcome !== "unfinished";
+
+export const wasStopped = ({ ending }: Ran): boolean => ending === "timed_out" || ending === "flooded";
+
 const KEPT_OUTPUT = 8000;
 const KEPT_MESSAGE = 8000;
 const NOT_INSTALLED =

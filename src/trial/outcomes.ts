@@ -1,9 +1,9 @@
 // What one process says about each of the tests that it was asked to run.
 
 import { isWithin } from "../core/paths";
-import type { CaseResult, Outcome } from "../runners/results";
+import type { Outcome } from "../runners/results";
 import type { Wanted } from "../runners/runner";
-import type { Case, Ran } from "./execute";
+import { type Case, isFinished, type Ran, wasStopped } from "./execute";
 import type { TestResult } from "./trial";
 
 export interface Reading extends Omit<TestResult, "isolated"> {
@@ -13,8 +13,6 @@ export interface Reading extends Omit<TestResult, "isolated"> {
 
 const WORST_FIRST: Outcome[] = ["absent", "failed", "timed_out", "load_error", "passed", "skipped"];
 const NOTHING_MATCHED = /\bno tests? (files )?(found|ran|to run)/i;
-
-export const isFinished = (one: Case): one is CaseResult => one.outcome !== "unfinished";
 
 /** Whether a case is of the file, group, folder or Go package that holds a test. */
 const holds = ({ id }: Case, test: Wanted): boolean =>
@@ -41,12 +39,11 @@ export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: s
   const worst = WORST_FIRST.find((outcome) => cases.some((one) => one.outcome === outcome));
   const name = execution.runner ?? execution.command;
   const running = new Set(ran.cases.filter((one) => !isFinished(one)).map(({ id }) => id));
-  const wasStopped = ending === "timed_out" || ending === "flooded";
 
   if (ending === "not_started") return reading("absent", `${name} could not start. ${install}\n${execution.output}`);
   if (running.has(test.id) && worst !== "failed") {
     const said = messagesOf([...own, ...broken]) || execution.output;
-    if (wasStopped)
+    if (wasStopped(ran))
       return reading("timed_out", `${name} ${execution.trouble} in this test.\n${said}`, running.size === 1);
     return reading(
       execution.exitCode === 0 ? "absent" : "failed",
@@ -62,7 +59,7 @@ export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: s
       messagesOf([...(worst === "load_error" ? broken : []), ...causes]) || `${name} reports it as ${worst}.`,
     );
   }
-  if (wasStopped) return reading("timed_out", `${name} ${execution.trouble}.\n${execution.output}`, false);
+  if (wasStopped(ran)) return reading("timed_out", `${name} ${execution.trouble}.\n${execution.output}`, false);
   if (broken.length > 0) {
     const outcome = broken.every((one) => one.outcome === "timed_out") ? "timed_out" : "load_error";
     return reading(
@@ -82,15 +79,12 @@ export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: s
 const MOST_RUN_SINGLY = { crashed: 8, stopped: 3 };
 
 /** The groups in which to run again the tests that a process left unsettled; none when that would show nothing new. */
-export function regroup(
-  all: readonly Wanted[],
-  open: readonly Wanted[],
-  { ending, cases, execution }: Ran,
-): Wanted[][] {
+export function regroup(all: readonly Wanted[], open: readonly Wanted[], ran: Ran): Wanted[][] {
+  const { ending, cases, execution } = ran;
   if (open.length === 0 || all.length === 1) return [];
   if (open.length < all.length) return [[...open]];
   const byFile = [...Map.groupBy(open, ({ path }) => path).values()];
-  const most = ending === "timed_out" || ending === "flooded" ? MOST_RUN_SINGLY.stopped : MOST_RUN_SINGLY.crashed;
+  const most = wasStopped(ran) ? MOST_RUN_SINGLY.stopped : MOST_RUN_SINGLY.crashed;
   if (byFile.length > 1) return byFile.length <= most || ending === "exited" ? byFile : [];
   const neverLoaded = ending === "exited" && cases.length === 0 && execution.exitCode !== 0;
   return neverLoaded || open.length > most ? [] : open.map((test) => [test]);

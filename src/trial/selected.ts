@@ -3,11 +3,11 @@ import { KNOCK_OUT_MESSAGE, pathOfTest } from "../languages/code";
 import type { Project } from "../languages/project";
 import { commandFor, type RunnerCommand, suiteCommands } from "../runners/detect";
 import type { Wanted } from "../runners/runner";
+import { runAsWritten } from "./as-written";
 import type { Copies, Copy } from "./copies";
 import { type Ran, runRunner } from "./execute";
 import { isolate } from "./isolate";
 import { type Reading, readTest, regroup } from "./outcomes";
-import { runAsWritten } from "./suite";
 import type { Contents, Execution, TestResult, TrialRequest, TrialResult, TrialSettings } from "./trial";
 
 /** One request, under way. */

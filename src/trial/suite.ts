@@ -1,112 +1,103 @@
-import { join } from "node:path";
-import { RUNNERS } from "../runners";
-import { type SuiteCommand, suiteCommands, testFilesOf } from "../runners/detect";
-import { plainJUnitName } from "../runners/identify";
-import { freshReports } from "../runners/report-files";
-import { type CaseResult, type Counts, countCases } from "../runners/results";
-import type { Reported, Runner } from "../runners/runner";
-import type { Copies, Copy } from "./copies";
-import { casesOf, type Ran, runLine, runRunner } from "./execute";
-import { isFinished } from "./outcomes";
-import type { Contents, SuiteResult, TrialSettings } from "./trial";
+import { folderOf } from "../core/paths";
+import { pathOfTest } from "../languages/code";
+import { type RunnerCommand, type SuiteCommand, suiteCommands, testFilesOf } from "../runners/detect";
+import { addCounts, type CaseResult, countCases } from "../runners/results";
+import { type Counted, runAsWritten } from "./as-written";
+import type { Copies } from "./copies";
+import { type Case, isFinished, type Ran, runRunner, wasStopped } from "./execute";
+import { runSelected } from "./selected";
+import type { Contents, Execution, SuiteResult, TrialSettings } from "./trial";
 
-interface Part extends Ran {
-  counts: Counts | null;
-  /** How to get its runner. */
-  install: string;
+/** One request, under way. */
+interface Suite {
+  copies: Copies;
+  settings: TrialSettings;
+  contents: Contents;
 }
+
+/** What one command of a suite came to. */
+type Part = Omit<SuiteResult, "hasTests">;
 
 const NO_COMMAND = "The project has tests, but no runner was found for them. Set tests.command in .shipmoor.yaml.";
 
-function added(all: readonly Counts[]): Counts | null {
-  const sum = (kind: keyof Counts): number => all.reduce((total, counts) => total + counts[kind], 0);
-  return all.length > 0 ? { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") } : null;
-}
+const nameOf = ({ runner, command }: Execution): string => runner ?? `\`${command}\``;
 
-/** Runs a line that we cannot add to. Its results come from the reports that it writes, else from what it prints. */
-export async function runAsWritten(
-  copy: Copy,
-  { line, folder, runs }: Omit<SuiteCommand, "plain">,
-  settings: TrialSettings,
-): Promise<Part> {
-  const seen = [...new Set(runs.map(({ runner }) => runner))];
-  const [first] = runs;
-  const only = seen.length === 1 ? first : undefined;
-  const globs = [
-    ...(settings.reports ?? []),
-    ...runs.flatMap((run) => [...run.invocation.reports, ...run.runner.reports].map((glob) => join(run.folder, glob))),
-  ];
-  const readReports = freshReports(copy.root, globs, only?.runner.junitName ?? plainJUnitName);
-  const { execution, ending, output } = await runLine({ ...copy, folder }, line, settings.timeoutMs);
-
-  const site = { ...copy, folder: only?.folder ?? folder };
-  const printed = (seen.length > 0 ? seen : RUNNERS).flatMap((runner: Runner) => runner.readConsole(output) ?? []);
-  const named = printed
-    .flatMap(({ failed }) => failed)
-    .map((name): Reported => ({ ...name, outcome: name.names.length > 0 ? "failed" : "load_error" }));
-  const reported = casesOf(site, readReports());
-  const [fromReports, fromConsole] = [
-    countCases(reported.filter(isFinished)),
-    added(printed.map(({ counts }) => counts)),
-  ];
-  // A report may be of only one of the line's runs.
-  const useReports = reported.length > 0 && fromReports.failed >= Math.min(1, fromConsole?.failed ?? 0);
-  const install = first?.runner.install ?? "Install what the test command needs.";
-  return {
-    execution,
-    ending,
-    install,
-    cases: useReports ? reported : casesOf(site, named),
-    counts: useReports ? fromReports : fromConsole,
-  };
-}
-
-async function runCommand(
-  copies: Copies,
-  contents: Contents,
-  command: SuiteCommand,
-  settings: TrialSettings,
-): Promise<Part[]> {
-  const asWritten = async (): Promise<Part[]> => [
-    await copies.use(contents, (copy) => runAsWritten(copy, command, settings)),
-  ];
-  if (command.runs.length === 0 || (settings.testCommand && !command.plain)) return asWritten();
-  const parts = await copies.use(contents, async (copy) => {
-    const done: Part[] = [];
-    for (const run of command.runs) {
-      const ran = await runRunner(copy, run, null, settings.timeoutMs);
-      const cases = ran.cases.map((one) =>
-        one.outcome === "load_error" ? { ...one, message: copy.explain(one.message) } : one,
-      );
-      const part = { ...ran, cases, install: run.runner.install };
-      done.push({ ...part, counts: cases.length > 0 ? countCases(finished(part)) : null });
-    }
-    return done;
-  });
-  // A package script's other steps are mostly linters, which are not tests. But they may also build what it runs.
-  const ranNothing = parts.every(({ counts, ending }) => !counts?.passed && ending === "exited");
-  return ranNothing && !command.plain ? asWritten() : parts;
-}
+const endedTheProcess = (one: Case): boolean => !isFinished(one) || /^panic: /m.test(one.message);
 
 /** A test that a crash cut off has failed. One that we stopped has not: it may only be slow. */
-function finished({ cases, ending, execution }: Ran): CaseResult[] {
-  if (ending === "timed_out" || ending === "flooded" || execution.exitCode === 0) return cases.filter(isFinished);
-  return cases.map((one) =>
-    isFinished(one)
-      ? one
-      : { ...one, outcome: "failed", message: one.message || "The process ended in the middle of this test." },
+function finished(ran: Ran): CaseResult[] {
+  if (wasStopped(ran) || ran.execution.exitCode === 0) return ran.cases.filter(isFinished);
+  const message = "The process ended in the middle of this test.";
+  return ran.cases.map((one) =>
+    isFinished(one) ? one : { ...one, outcome: "failed", message: one.message || message },
   );
 }
 
-function whyNotRun({ execution: { runner, command, trouble }, ending, cases, install }: Part): string[] {
-  const name = runner ?? `\`${command}\``;
-  const cutOff = cases.find((one) => !isFinished(one) || /^panic: /m.test(one.message));
-  if (ending === "not_started") return [`${name} could not start. ${install}`];
-  if (trouble)
-    return [
-      `${name} ${trouble}${cutOff ? ` in ${cutOff.id}` : ""}. ${ending === "timed_out" ? "Mend the test that hangs, or raise tests.timeout." : "Run it yourself to see why."}`,
-    ];
-  return cutOff ? [`${name} ended in ${cutOff.id}, so the tests after it did not run. Mend that test.`] : [];
+function whyNotRun({ execution, ending, cases }: Ran, install = "Install what it needs."): string[] {
+  const last = cases.find(endedTheProcess);
+  if (ending === "not_started") return [`${nameOf(execution)} could not start. ${install}`];
+  if (!execution.trouble)
+    return last ? [`${nameOf(execution)} ended in ${last.id}, so the tests after it did not run. Mend that test.`] : [];
+  const fix =
+    ending === "timed_out" ? "Mend the test that hangs, or raise tests.timeout." : "Run it yourself to see why.";
+  return [`${nameOf(execution)} ${execution.trouble}${last ? ` in ${last.id}` : ""}. ${fix}`];
+}
+
+const partOf = (ran: Counted, install?: string): Part => ({
+  cases: finished(ran),
+  counts: ran.counts,
+  notRun: whyNotRun(ran, install),
+  executions: [ran.execution],
+});
+
+/** A panic ends the tests of its Go package only, so we know which are left. */
+async function finishGoPackages({ copies, settings, contents }: Suite, ran: Ran): Promise<Part> {
+  const project = copies.projectOf(contents);
+  const folders = new Set(ran.cases.filter(endedTheProcess).map(({ id }) => folderOf(pathOfTest(id))));
+  const ended = ran.cases
+    .filter(isFinished)
+    .filter(({ id }) => !ran.cases.some((one) => one.id === id && !isFinished(one)));
+  const files = testFilesOf(project.snapshot).filter((path) => path.endsWith(".go") && folders.has(folderOf(path)));
+  const left = files
+    .flatMap(project.tests)
+    .filter(({ id, uncollected }) => !uncollected && !ended.some((one) => one.id === id));
+  const { tests, executions } = await runSelected(copies, settings, { ...contents, select: left.map(({ id }) => id) });
+  const later = [...tests.values()].flatMap(({ id, outcome, message, cases }) =>
+    outcome === "absent" || cases.some((one) => one.outcome === outcome)
+      ? cases
+      : [...cases, { id, row: null, outcome, message, flaky: false }],
+  );
+  const cases = [...ended.filter(({ id }) => id.includes("::") || !folders.has(id === "." ? "" : id)), ...later];
+  return { cases, counts: countCases(cases), notRun: [], executions: [ran.execution, ...executions] };
+}
+
+async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
+  const ran = await suite.copies.use(suite.contents, async (copy) => {
+    const { cases, ...rest } = await runRunner(copy, run, null, suite.settings.timeoutMs);
+    return {
+      ...rest,
+      cases: cases.map((one) => (one.outcome === "load_error" ? { ...one, message: copy.explain(one.message) } : one)),
+    };
+  });
+  const canFinish = run.runner.languages.includes("go") && run.invocation.scope === "whole" && ran.ending === "exited";
+  if (canFinish && ran.cases.some(endedTheProcess)) return finishGoPackages(suite, ran);
+  return partOf({ ...ran, counts: ran.cases.length > 0 ? countCases(finished(ran)) : null }, run.runner.install);
+}
+
+async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> {
+  const { copies, settings, contents } = suite;
+  const asWritten = async (): Promise<Part[]> => [
+    partOf(
+      await copies.use(contents, (copy) => runAsWritten(copy, command, settings)),
+      command.runs[0]?.runner.install,
+    ),
+  ];
+  if (command.runs.length === 0 || (settings.testCommand && !command.plain)) return asWritten();
+  const parts: Part[] = [];
+  for (const run of command.runs) parts.push(await runWhole(suite, run));
+  // A package script's other steps are mostly linters, which are not tests. But they may also build what it runs.
+  const passedNothing = parts.every(({ counts, notRun }) => !counts?.passed && notRun.length === 0);
+  return passedNothing && !command.plain ? asWritten() : parts;
 }
 
 export async function runSuite(copies: Copies, settings: TrialSettings, contents: Contents): Promise<SuiteResult> {
@@ -119,20 +110,23 @@ export async function runSuite(copies: Copies, settings: TrialSettings, contents
   settings.onProgress?.("running the suite");
   const parts: Part[] = [];
   // One at a time, which leaves a copy free for the bound tests.
-  for (const command of commands) parts.push(...(await runCommand(copies, contents, command, settings)));
-  const counts = added(parts.flatMap((part) => part.counts ?? []));
-  const uncounted = counts ? parts.filter((part) => !part.counts && !part.execution.trouble) : [];
+  for (const command of commands) parts.push(...(await runCommand({ copies, settings, contents }, command)));
+  const counts = addCounts(parts.flatMap((part) => part.counts ?? []));
+  // One package's totals must not pass for those of all.
+  const silent = counts
+    ? parts.filter((part) => !part.counts && part.notRun.length === 0).flatMap(({ executions }) => executions)
+    : [];
   return {
     hasTests: true,
-    cases: parts.flatMap(finished),
+    cases: parts.flatMap(({ cases }) => cases),
     counts,
     notRun: [
-      ...parts.flatMap(whyNotRun),
-      ...uncounted.map(
-        ({ execution: { runner, command, folder } }) =>
-          `${runner ?? `\`${command}\``} reported no tests in ${folder || "the root folder"}. Run it there to see why, or set tests.command.`,
+      ...parts.flatMap(({ notRun }) => notRun),
+      ...silent.map(
+        (one) =>
+          `${nameOf(one)} reported no tests in ${one.folder || "the root folder"}. Run it there to see why, or set tests.command.`,
       ),
     ],
-    executions: parts.map(({ execution }) => execution),
+    executions: parts.flatMap(({ executions }) => executions),
   };
 }

@@ -13,3 +13,5 @@ export const PYTEST = "python3 -m pytest --version";
 export const GO = "go version";
 export const CARGO = "cargo --version";
 export const MAVEN = "mvn --version";
+export const NEXTEST = "cargo nextest --version";
+export const GRADLE = "command -v gradle";

@@ -57,6 +57,12 @@ def pytest_deselected(items):
         _emit(item.nodeid, "skipped", "pytest's configuration deselects it.")
 
 
+def pytest_sessionfinish(exitstatus):
+    # Under -qq nothing else would tell an empty choice from a failure to start.
+    if probe.CHOSEN and exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+        print("no tests ran")
+
+
 def pytest_collectreport(report):
     if not report.passed:
         _emit(report.nodeid, "skipped" if report.skipped else "load_error", _account(report))
