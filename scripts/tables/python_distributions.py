@@ -16,6 +16,28 @@ from pathlib import Path
 TABLE = Path(__file__).parents[2] / "src/languages/python/tables/distributions.json"
 # Shipped by mistake in many wheels.
 STRAY = {"test", "tests", "testing", "doc", "docs", "example", "examples", "src", "utils", "app", "scripts", "lib", "core"}
+# Kept by hand: popular distributions that no source covers, and whose names give nothing away.
+IRREGULAR = {
+    "django-oauth-toolkit": "oauth2_provider",
+    "grpcio-health-checking": "grpc_health",
+    "grpcio-tools": "grpc_tools",
+    "imbalanced-learn": "imblearn",
+    "opencv-contrib-python": "cv2",
+    "paddlepaddle": "paddle",
+    "py-cord": "discord",
+    "pygobject": "gi",
+    "pymupdf": "fitz",
+    "pyobjc": "objc AppKit Cocoa Foundation Quartz",
+    "pytelegrambotapi": "telebot",
+    "pythonnet": "clr System",
+    "pywavelets": "pywt",
+    "scikit-bio": "skbio",
+    "scikit-build": "skbuild",
+    "scikit-optimize": "skopt",
+    "social-auth-app-django": "social_django",
+    "social-auth-core": "social_core",
+    "z3-solver": "z3",
+}
 
 
 def normal(name):
@@ -28,7 +50,7 @@ def top_names(paths):
 
 
 def main(typeshed, mapping, *site_packages):
-    listed = defaultdict(set)
+    listed = defaultdict(set, {name: set(modules.split()) for name, modules in IRREGULAR.items()})
     for line in Path(mapping).read_text().split():
         module, _, distribution = line.partition(":")
         listed[normal(distribution)].add(module.split("/")[0])

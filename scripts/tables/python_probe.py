@@ -42,6 +42,8 @@ def main():
             except Exception:  # It belongs to another platform or version.
                 continue
             candidates = {*dir(module), *getattr(module, "__all__", ()), *asked.get(name, ())}
+            if "__getattr__" in vars(module):
+                candidates.update(*asked.values())
             modules[name] = [each for each in candidates if not each.startswith("_") and has(module, each)]
     print("\n" + json.dumps({"minor": sys.version_info.minor, "modules": modules}))
 

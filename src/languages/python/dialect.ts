@@ -9,6 +9,7 @@ import { atom } from "./code/tokens";
 import { gather, KINDS } from "./facts/gather";
 import { MARK_CONDITIONS } from "./facts/marks";
 import { memberCondition } from "./facts/members";
+import { isBeyondGrammarGaps } from "./facts/syntax-error";
 
 export const dialect: Dialect = {
   id: "python",
@@ -17,8 +18,7 @@ export const dialect: Dialect = {
   // A missing bracket or colon is a fault of layout, so the only token left for the parser to invent is a name.
   faults: [{ kind: "ERROR" }, { kind: "identifier", regex: "^$" }],
   gather,
-  // `gather` decides, once it has checked the file's layout.
-  isCertain: () => false,
+  isCertain: isBeyondGrammarGaps,
   atom,
   rules: (facts) => rulesFor(namesIn(facts)),
   code(file) {

@@ -21,7 +21,7 @@ function withinPlaces(places: Expr | undefined, fallback: number): Expr {
   return count === null ? (places as Expr) : literalExpr(Number(`1e${-count}`));
 }
 
-const predicates: Predicates = ({ name, args: [first, second], keywords, callee }) => {
+export const predicates: Predicates = ({ name, args: [first, second], keywords, callee }) => {
   const receiver = receiverOf(callExpr(callee, []));
   if (name === "isinstance") return { check: "type", subject: first, expected: second };
   if (name === "isclose" || name === "allclose") {
@@ -35,7 +35,8 @@ const predicates: Predicates = ({ name, args: [first, second], keywords, callee 
 };
 
 /** `a == pytest.approx(b)` is not an equality. */
-function withApprox(check: CheckStep): CheckStep {
+export function withApprox<T extends Step>(check: T): T {
+  if (check.kind !== "check") return check;
   const sides = [check.expected, check.subject];
   const approx = sides.find((side) => side?.kind === "call" && side.name === "approx");
   if (check.check !== "equal" || approx?.kind !== "call") return check;

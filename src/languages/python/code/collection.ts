@@ -103,7 +103,7 @@ export function candidatesIn(path: string, root: Node): Candidate[] {
 
 /** Tests that were indented into another. */
 function nestedIn(statement: Node, groups: Group[]): Candidate[] {
-  if (!/\sdef test_/.test(fieldText(undecorated(statement), "body"))) return [];
+  if (!/\bdef test_/.test(fieldText(undecorated(statement), "body"))) return [];
   const isMark = (decorator: Node) => headOf(decorator).includes("mark.");
   return membersOf(statement)
     .filter(

@@ -1,10 +1,11 @@
 import { makeCheck } from "../../checks";
 import type { Expr, Handler, Step } from "../../code";
 import { branchesOf, callExpr, functionExpr, isLiteral, nameExpr, operatorExpr, otherStep } from "../../exprs";
+import { guardsAsChecks } from "../../guards";
 import { block, each, type Lower, labelled, leaving, type Rules, type StepRule } from "../../tree-sitter/lowering";
 import { childrenOf, field, fieldText, kindOf, lineOf, type Node } from "../../tree-sitter/nodes";
 import { blockOf, caughtBy, isDocstring, parametersOf, sidesOf, targetsOf, undecorated, withItemsOf } from "../syntax";
-import { asserting, checksOfCall, raisesCheck } from "./assertions";
+import { asserting, checksOfCall, predicates, raisesCheck, withApprox } from "./assertions";
 import { expressionRules } from "./expressions";
 import { type Names, roleOf } from "./names";
 
@@ -41,9 +42,9 @@ const ifStatement: StepRule = (node, lower) => {
     condition: kindOf(arm) === "else_clause" ? null : lower.expr(field(arm, "condition")),
     steps: lower.steps(field(arm, "consequence") ?? field(arm, "body")),
   }));
-  const [only, other] = arms;
-  const isCheck = only?.condition && !other && only.steps.length === 1 && isFailure(only.steps[0]);
-  return isCheck ? asserting(only.condition as Expr, false, "if", only.line) : branchesOf(arms);
+  return branchesOf(arms)
+    .flatMap((step) => guardsAsChecks(step, predicates))
+    .map(withApprox);
 };
 
 const matchStatement: StepRule = (node, lower) => {

@@ -34,6 +34,10 @@ export function locator(context: ResolverContext, modules: Modules, declarations
   const roots = rootsIn(snapshot);
   const packages = packagesIn(context, declarations);
 
+  /** A workspace member is declared and installed like any dependency, but its source is here. */
+  const hasMember = (starts: Module[], top: string): boolean =>
+    starts.some((start) => isRegularPackage(start) && packages.isBuiltHere(start.files[0] as string, top));
+
   /** The modules that `parts` leads to from any of `starts`, or why there are none. */
   function follow(starts: Module[], parts: string[], specifier: string): Location {
     const ends = starts.map((start) => modules.descend(start, parts));
@@ -92,9 +96,8 @@ export function locator(context: ResolverContext, modules: Modules, declarations
     const starts = own.some(reaches)
       ? own
       : startsUnder([...new Set([...roots.near(from), ...roots.far(from, top)])], top, from);
-    // A workspace member is declared and installed like any dependency, but its source is here.
-    const isMember = (start: Module) => isRegularPackage(start) && packages.isBuiltHere(start.files[0] as string, top);
-    const dependency = (asked: string[][]) => (starts.some(isMember) ? null : packages.find(from, asked));
+
+    const dependency = (asked: string[][]) => (hasMember(starts, top) ? null : packages.find(from, asked));
     const isShared = (name: string) => dependency([[...parts, name]]) !== null;
     if (own.some(reaches)) return { ...follow(own, below, specifier), isShared };
 
@@ -123,7 +126,7 @@ export function locator(context: ResolverContext, modules: Modules, declarations
     const holdsCode = ({ files, folders }: Module) =>
       files.length > 0 || (folders.length > 0 && roots.far(from, top).length > 0);
     if (starts.some(holdsCode)) {
-      const mayBeDependency = !near.some(isRegularPackage) && packages.mayShare(from, top);
+      const mayBeDependency = !near.some(isRegularPackage) && !hasMember(starts, top) && packages.mayShare(from, top);
       return mayBeDependency ? external : follow(starts, below, parts.join(".")).resolution;
     }
     if (modules.mayAppear({ files: [], folders: [...new Set([folderOf(from), ...roots.near(from)])] }, top))

@@ -20,6 +20,8 @@ function inAny(places: (() => Lookup)[]): Lookup {
   return known ? { status: "missing", known } : UNKNOWN;
 }
 
+const isQuotedIn = (text: string, name: string): boolean => text.includes(`"${name}"`) || text.includes(`'${name}'`);
+
 /** Whether `import *` passes a name over: `__all__` is one plain list without it, or there is none and it is private. */
 function isHiddenFromStar({ source, declarations }: Facts, name: string): boolean {
   const mentions = source.split("__all__").length - 1;
@@ -28,7 +30,7 @@ function isHiddenFromStar({ source, declarations }: Facts, name: string): boolea
   if (mentions > 1 || !span) return false;
   const written = source.slice(span.start, span.end).replace(/^[^=]*=|#.*/g, "");
   const isPlain = /^[\s[\](),]*$/.test(written.replace(/"\w*"|'\w*'/g, ""));
-  return isPlain && !written.includes(`"${name}"`) && !written.includes(`'${name}'`);
+  return isPlain && !isQuotedIn(written, name);
 }
 
 /** Whether a statement other than `from . import name` binds the name, or may. */
@@ -57,7 +59,9 @@ export function lookups(
     const isBound = path.includes("__init__.")
       ? bindsOtherwise(facts, name, isOwnImport)
       : facts.exports.names.includes(name);
-    if (isBound) return FOUND;
+    // A module's `__getattr__` is taken to serve the names that the module quotes.
+    const isServed = () => facts.exports.names.includes("__getattr__") && isQuotedIn(facts.source, name);
+    if (isBound || isServed()) return FOUND;
     const own: Lookup = facts.exports.open
       ? UNKNOWN
       : { status: "missing", known: facts.exports.names.filter((other) => other !== name) };

@@ -8,6 +8,7 @@ import { pythonInstallation } from "../environment";
 import type { Declarations, Declared } from "./declared";
 import { isMeasured, isNamedAfter, isWellKnown, mayProvide, provides } from "./distributions";
 import { type Installed, installedIn } from "./installed";
+import type { Requirement } from "./requirements";
 
 export interface Packages {
   /** Null when nothing declares, locks or installs it. `spellings` are the module's parts, then those of what it takes. */
@@ -32,7 +33,9 @@ const RUNNERS: [(path: string) => boolean, RegExp][] = [
 ];
 const INSTALL_SCRIPT =
   /(^|\/)([^/]*Dockerfile[^/]*|Makefile|justfile|noxfile\.py|[^/]*\.sh|\.gitlab-ci\.yml)$|^\.github\/.*\.ya?ml$/;
-const RUN_BY_HAND = /(^|\/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?|notebooks)\//;
+
+/** Plugins and stubs, which nobody installs for the libraries that they pull in. */
+const TOOL = /^(pytest|flake8|sphinx\w*|mkdocs\w*|types|tox|setuptools|hatch\w*|flit|poetry)(-|$)|-(stubs|theme)$/;
 
 const DECLARED: Resolution = { status: "found", origin: "declared" };
 const IN_ENVIRONMENT: Resolution = { status: "found", origin: "environment" };
@@ -50,10 +53,11 @@ function doubtAbout(top: string, declared: Declared, installed: Installed): stri
   if (locked) return undefined;
   if (declared.incomplete && !installed.dedicated) return "some of the project's requirements could not be read";
   // Any package may have come to need a well-known one, and one that we know nothing of may bring anything.
-  const bringer = absent.find(({ name, extras, dev }) =>
-    isWellKnown(top) ? !dev || !installed.dedicated : !dev && (extras.length > 0 || !isMeasured(name)),
-  );
-  return bringer && `with no lock file or install to go by, a declared package such as ${bringer.name} may bring it`;
+  const isOpaque = ({ name, extras }: Requirement) => !TOOL.test(name) && (extras.length > 0 || !isMeasured(name));
+  // An environment without the development packages still shows what the code runs with.
+  const unsettled = absent.filter(({ dev }) => !dev || !installed.dedicated);
+  const bringer = unsettled.find(isOpaque) ?? (isWellKnown(top) ? unsettled[0] : undefined);
+  return bringer && "a declared package may pull it in, and there is no lock file or install to tell";
 }
 
 export function packagesIn({ snapshot, environment }: ResolverContext, declarations: Declarations): Packages {
@@ -101,9 +105,7 @@ export function packagesIn({ snapshot, environment }: ResolverContext, declarati
   function explainAbsence(from: string, parts: string[]): Resolution {
     const top = parts[0] as string;
     if (FROM_HOST.test(top)) return { status: "unknown" };
-    const doubt =
-      doubtAbout(top, declarations.of(from), installedFor(folderOf(from))) ??
-      (RUN_BY_HAND.test(from) && isWellKnown(top) ? "whoever runs this file may install it by hand" : undefined);
+    const doubt = doubtAbout(top, declarations.of(from), installedFor(folderOf(from)));
     if (doubt) return { status: "unknown", doubt };
     const detail = `${parts.join(".")} is not in the standard library, and no declared, locked or installed package provides it`;
     return { status: "missing", subtype: "undeclared_package", detail };
