@@ -5,7 +5,7 @@ import { type Range, resolveRange, type Selection } from "./range";
 import { findRenames } from "./renames";
 import { type Entry, overlay, type Snapshot } from "./snapshot";
 import { type Before, commitSnapshot, differences, emptySnapshot, indexSnapshot } from "./trees";
-import { readWorkTree } from "./worktree";
+import { readWorkTree, type WorkTree } from "./worktree";
 
 export interface FileChange {
   status: "added" | "modified" | "deleted" | "renamed";
@@ -36,8 +36,12 @@ interface Sides {
 }
 
 export async function openChange({ repo, target }: Location, selection: Selection): Promise<Change> {
-  const range = await resolveRange(repo, selection);
-  const { head, before, untracked } = await readSides(repo, range);
+  // Finding the base can take several git calls, and the work tree need not wait for them.
+  const [range, workTree] = await Promise.all([
+    resolveRange(repo, selection),
+    selection.kind === "default" ? readWorkTree(repo) : undefined,
+  ]);
+  const { head, before, untracked } = await readSides(repo, range, workTree);
   // The base is the head with the changes undone, so the two share every file that they agree on.
   const base = range.base ? overlay(head, before, { kind: "commit", ...range.base }) : emptySnapshot(repo);
   const paths = [...(range.base ? before : head.entries()).keys()].sort();
@@ -45,7 +49,7 @@ export async function openChange({ repo, target }: Location, selection: Selectio
   return { repo, selection, base, head, files, target, inTarget: (path) => isWithin(target, path), untracked };
 }
 
-async function readSides(repo: Repository, { base, head }: Range): Promise<Sides> {
+async function readSides(repo: Repository, { base, head }: Range, workTree?: WorkTree): Promise<Sides> {
   const since = (to: string | null): Promise<Before> | Before =>
     base && to ? differences(repo, base.commit, to) : new Map();
   if (head !== "worktree") {
@@ -58,7 +62,7 @@ async function readSides(repo: Repository, { base, head }: Range): Promise<Sides
   }
 
   const [{ snapshot, sinceHead, staged, untracked }, committed] = await Promise.all([
-    readWorkTree(repo),
+    workTree ?? readWorkTree(repo),
     since(repo.head),
   ]);
   const before: Before = new Map([...sinceHead, ...committed]);

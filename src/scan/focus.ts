@@ -2,7 +2,6 @@
 // every module that the file imports, which would be most of the work.
 
 import type { Change, FileChange } from "../change/change";
-import { memo } from "../core/memo";
 import { type EditedLines, editedLines, removedLines, togglesCode } from "./edited-lines";
 import type { ScannedFile } from "./file";
 import type { FaultSighting, Inspector } from "./inspect";
@@ -19,11 +18,10 @@ export function focusOnEdits(
 ): Inspector["look"] {
   const atHead = new Map(change.files.map((file) => [file.path, file]));
   const atBase = new Map(change.files.map((file) => [file.basePath, file]));
-  const editOf = memo(({ basePath, path }: FileChange) => (basePath ? editedLines(change, basePath, path) : null));
 
   return async (file) => {
     const changed = (file.project.snapshot === change.head ? atHead : atBase).get(file.path);
-    const edit = changed && file.language !== "text" ? editOf(changed) : null;
+    const edit = changed?.basePath && file.language !== "text" ? editedLines(change, changed) : null;
     if (!changed || !edit || removedLines(edit).some(togglesCode)) return look(file);
     const keepsMeaning = !isExposed(changed) && !removedLines(edit).some((line) => GUARD.test(line));
     const sightings = await look(keepsMeaning ? withEditedImports(file, edit) : file);

@@ -50,9 +50,7 @@ function lostNames(base: Project, head: Project, { status, path }: Edited): stri
 async function importersOfLostCode(change: Change, edited: Edited[]): Promise<string[]> {
   const [base, head] = [projectOf(change.base), projectOf(change.head)];
   const sources = edited.filter(({ basePath }) => isSource(basePath));
-  const modules = sources.filter(
-    ({ status, basePath, path }) => status !== "modified" || mayLoseExports(editedLines(change, basePath, path)),
-  );
+  const modules = sources.filter((file) => file.status !== "modified" || mayLoseExports(editedLines(change, file)));
   const modified = modules.filter(({ status }) => status === "modified").map(({ path }) => path);
   await Promise.all([base.load(modified), head.load(modified)]);
   const losses = modules.map((file) => ({ path: file.basePath, names: lostNames(base, head, file) }));

@@ -76,5 +76,7 @@ function parseFailure(file: ScannedFile): Fault | null {
     subtype: "parse_failure",
     severity: before ? "high" : "medium",
     message: `The file ${before ? "no longer parses" : "does not parse"}: ${error.message.replace(/\.$/, "")}.`,
+    // Keeps a break from being taken for one that moved here from a file that was broken before.
+    identity: before ? "broken" : undefined,
   };
 }
