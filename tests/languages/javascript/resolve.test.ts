@@ -140,6 +140,32 @@ describe("resolving", () => {
       },
     ));
 
+  test("an ignore rule for one compiled file excuses it before it is built", () =>
+    expectResolutions(
+      { ".gitignore": "src/parser.js\n*.d.ts\n" },
+      { "./parser": "environment", "./parser.js": "environment", "./gone": "unresolved_local" },
+    ));
+
+  test("a file under baseUrl does not hide a declared package", () =>
+    expectResolutions(
+      {
+        "package.json": json({ dependencies: { redis: "4" } }),
+        "jsconfig.json": json({ compilerOptions: { baseUrl: "src" } }),
+        ...empty("src/redis.js", "src/own.js"),
+      },
+      { redis: "declared", own: "src/own.js" },
+    ));
+
+  test("a generated config may move a framework's alias", () =>
+    expectResolutions(
+      {
+        "package.json": json({ dependencies: { nuxt: "4" } }),
+        "tsconfig.json": json({ extends: "./.nuxt/tsconfig.json" }),
+        "client/utils/a.ts": "",
+      },
+      { "~/utils/a": "unknown", "~/utils/gone": "unresolved_local", "#imports": "environment" },
+    ));
+
   test("a computed alias leaves doubt", () =>
     expectResolutions(
       { "vite.config.js": "export default { resolve: { alias: makeAliases() } }", "src/widgets/a.js": "" },
@@ -207,6 +233,7 @@ test("looking up names", async () => {
     'import barrel from "./barrel"': "missing",
     'import { any } from "./passes-on"': "unknown",
     'import { gone as g } from "./common.cjs"': "missing",
+    'import { attached } from "./common.cjs"': "unknown",
     'import { Shape } from "./typed.js"': "unknown",
     'import Worker from "./leaf?worker"': "unknown",
     'import { glob } from "node:fs/promises"': "found",
@@ -219,6 +246,7 @@ test("looking up names", async () => {
     "leaf.ts": `export * from "./barrel"; export const deep = 1; export default 2`,
     "passes-on.ts": `export * from "package"`,
     "common.cjs": "exports.a = 1",
+    "attach.cjs": `require("./common.cjs").attached = 1`,
     "typed.js": "/** @typedef {{}} Shape */ export {}",
     "main.ts": Object.keys(lines).join("\n"),
   }).project();

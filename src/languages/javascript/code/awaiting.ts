@@ -43,7 +43,7 @@ function runsLater(reader: Reader, callback: Node & { async: boolean }, call: Ca
 
 /** Ways in which a test can outlast such a callback: by waiting, by fake timers, or by counting its checks. */
 const WAITS = /^(await|return)$|Timer|^tick|^flush/;
-const SIGNALS = /^(done|cb|callback|resolve|plan|assertions|hasAssertions|mustCall)$/;
+const SIGNALS = /^(done|end|resolve|plan|assertions|hasAssertions|mustCall)$/;
 
 /** The check is in a callback that its test does not wait for. */
 export function isLeftBehind(reader: Reader, check: Node): boolean {
@@ -53,6 +53,9 @@ export function isLeftBehind(reader: Reader, check: Node): boolean {
   if (!callback || !call || !test) return false;
   if (!runsLater(reader, callback, call)) return isLeftBehind(reader, call);
   if (reader.blockOf(callTaking(test))?.kind !== "test") return false;
+  // A parameter other than the context is a callback that ends the test, whatever it is called.
+  if (test.params.some((parameter) => parameter.type === "Identifier" && !/^(t|ctx|context)$/.test(parameter.name)))
+    return false;
   const after = reader.tokens({ start: call.end, end: test.end });
   return !after.some((token) => WAITS.test(token)) && !reader.tokens(test).some((token) => SIGNALS.test(token));
 }

@@ -18,12 +18,10 @@ import { resolveTargets } from "./workspaces";
 type Way = (layout: Layout, from: string, specifier: string) => Resolution | undefined;
 
 const byCompilerPaths: Way = ({ configs, files }, from, specifier) => {
-  const { aliases, baseUrls } = configs.nearest(folderOf(from));
-  const [match] = expand(aliases, specifier);
-  const paths = match?.paths ?? (builtinOf(specifier) ? [] : baseUrls.map((base) => joinPath(base, specifier)));
-  const found = paths.map(files.find).find((modules) => modules.length > 0) ?? [];
-  // Under `baseUrl`, a data file that shares a package's name does not hide the package.
-  return match || found.some((path) => !path.endsWith(".json")) ? inProject(found) : undefined;
+  const [match] = expand(configs.nearest(folderOf(from)).aliases, specifier);
+  // Like `baseUrl`, a pattern that takes every name waits until built-in and declared packages have had their turn.
+  if (!match || match.pattern === "*") return undefined;
+  return inProject(match.paths.map(files.find).find((modules) => modules.length > 0) ?? []);
 };
 
 const bySubpathImports: Way = (layout, from, specifier) => {
@@ -114,6 +112,17 @@ function mayBeHiddenAlias({ configs, tools, snapshot, manifests }: Layout, from:
   return stems.some(isNamedAlike) || manifests.folders().some((folder) => manifests.at(folder)?.name === name);
 }
 
+/** A generated config can point a framework's alias at any folder, so a file of that name anywhere may be the one. */
+function mayLeadElsewhere({ configs, snapshot }: Layout, from: string, specifier: string): boolean {
+  if (!configs.all(folderOf(from)).incomplete || !specifier.includes("/")) return false;
+  const rest = splitExtension(specifier.slice(specifier.indexOf("/")))[0];
+  return [...snapshot.entries().keys()].some((path) =>
+    splitExtension(path)[0]
+      .replace(/\/index$/, "")
+      .endsWith(rest),
+  );
+}
+
 const WAYS = [byCompilerPaths, bySubpathImports, byRuntime, byDeclaration, byAnyAlias, byPromise];
 
 export function resolveBare(layout: Layout, from: string, specifier: string): Resolution {
@@ -125,7 +134,8 @@ export function resolveBare(layout: Layout, from: string, specifier: string): Re
   }
   const last = resolveUnclaimed(layout, from, specifier);
   // An alias such as "@app/*" can overlap with installed packages.
-  if (claimed) return last.status === "found" && last.origin === "transitive" ? last : claimed;
+  if (claimed && last.status === "found" && last.origin === "transitive") return last;
+  if (claimed) return mayLeadElsewhere(layout, from, specifier) ? UNKNOWN : claimed;
   if (last.status !== "missing" || !mayBeHiddenAlias(layout, from, specifier)) return last;
   return { status: "unknown", doubt: `${last.detail}, unless a computed alias provides it` };
 }

@@ -46,7 +46,9 @@ function spellingsOf(path: string, extensions: readonly string[]): string[] {
 export interface Files {
   /** The files that a path names: a module, with its declarations. None when there is no such module. */
   find(path: string): string[];
-  /** The same for rarer spellings: platform variants, and suffixes that the project configures. */
+  /** The entry of a folder: what its manifest names, and its index file. */
+  findInFolder(folder: string): string[];
+  /** `find` for rarer spellings: platform variants, and suffixes that the project configures. */
   findVariants(path: string, suffixes: readonly string[]): string[];
   /** The path lies where the snapshot cannot see: outside it, or behind a symlink or submodule. */
   isOutOfSight(path: string): boolean;
@@ -59,12 +61,13 @@ export function filesIn({ snapshot, environment }: ResolverContext, manifests: M
 
   function find(path: string): string[] {
     const files = existing(path, EXTENSIONS);
-    if (files.some((file) => !file.endsWith(".json"))) return files;
+    return files.some((file) => !file.endsWith(".json")) ? files : [...files, ...findInFolder(path)];
+  }
+
+  function findInFolder(path: string): string[] {
     const manifest = manifests.at(path);
     const entries = (manifest ? entriesOf(manifest) : []).flatMap((entry) => [entry, inFolder(entry, "index")]);
-    return [
-      ...new Set([...files, ...[...entries, inFolder(path, "index")].flatMap((entry) => existing(entry, EXTENSIONS))]),
-    ];
+    return [...new Set([...entries, inFolder(path, "index")].flatMap((entry) => existing(entry, EXTENSIONS)))];
   }
 
   function findVariants(path: string, suffixes: readonly string[]): string[] {
@@ -87,12 +90,20 @@ export function filesIn({ snapshot, environment }: ResolverContext, manifests: M
     if (/(^|\/)node_modules\//.test(path)) return true;
     const names = new Set(spellingsOf(nameOf(path), [...EXTENSIONS, ...RARE_EXTENSIONS]));
     const onDisk = environment.list(folderOf(path)).filter((name) => names.has(name));
-    // A TypeScript project may ignore every `.js`, which must not excuse every import. So ask about the source.
+    const beside = (name: string) => inFolder(folderOf(path), name);
     const [stem, extension] = splitExtension(path);
     const own = isTypeScript(importer) ? ".ts" : ".js";
-    const wouldBe = extension ? [own === ".ts" ? stem + own : path] : [path, path + own, inFolder(path, `index${own}`)];
-    return environment.ignores(...onDisk.map((name) => inFolder(folderOf(path), name)), ...wouldBe);
+    const asSource = extension
+      ? [own === ".ts" ? stem + own : path]
+      : [path, path + own, inFolder(path, `index${own}`)];
+    const certain = [...onDisk.map(beside), ...asSource];
+    const outputs = extension ? [extension] : [".js", ".d.ts", ".json", ".tsx", ".mjs"];
+    if (!environment.ignores(...certain, ...outputs.map((output) => stem + output))) return false;
+    // A TypeScript project may ignore every `.js`, which must not excuse every import. A rule for this name does.
+    const isSingledOut = (output: string) =>
+      environment.ignores(stem + output) && !environment.ignores(beside(`any-other-name${output}`));
+    return environment.ignores(...certain) || outputs.some(isSingledOut);
   }
 
-  return { find, findVariants, isOutOfSight, isIgnored };
+  return { find, findInFolder, findVariants, isOutOfSight, isIgnored };
 }

@@ -6,7 +6,7 @@ import { resolveBare } from "./bare";
 import { splitExtension } from "./files";
 import { fieldsOf } from "./json";
 import { type Layout, layoutOf } from "./layout";
-import { resolvePaths, UNKNOWN } from "./local";
+import { inProject, resolvePaths, UNKNOWN } from "./local";
 import { aliasesOfMap } from "./manifests";
 import { lookupName, type Resolve } from "./names";
 import { isRelative, joinPath, withoutQuery } from "./specifiers";
@@ -17,12 +17,10 @@ function resolveSpecifier(layout: Layout, from: string, written: string): Resolu
   if (specifier === "" || specifier.startsWith("/")) return UNKNOWN;
   if (!isRelative(specifier)) return resolveBare(layout, from, specifier);
   const path = joinPath(folderOf(from), specifier);
-  const index = /(^|\/)\.{0,2}$/.test(specifier) ? layout.files.find(joinPath(path, "index")) : [];
+  const entry = /(^|\/)\.{0,2}$/.test(specifier) ? layout.files.findInFolder(path) : [];
   // "#" and "?" may also be part of a file's name.
   const literal = specifier === written ? [] : [joinPath(folderOf(from), written)];
-  return index.length > 0
-    ? { status: "found", origin: "project", paths: index }
-    : resolvePaths(layout, from, [path, ...literal]);
+  return inProject(entry) ?? resolvePaths(layout, from, [path, ...literal]);
 }
 
 /** How a folder's index file is imported from inside the folder. */

@@ -1,6 +1,6 @@
 // Whether a module has a name.
 
-import { nameOf } from "../../../core/paths";
+import { foldersAbove, inFolder, nameOf } from "../../../core/paths";
 import type { Import } from "../../facts";
 import type { Lookup, Resolution } from "../../language";
 import { isVariable, type Node } from "../ast";
@@ -77,6 +77,16 @@ function hasManualMock({ snapshot }: Layout, from: string, specifier: string): b
   );
 }
 
+/** What a CommonJS module exports is an ordinary object, to which the files around it often attach more. */
+function isAddedByNeighbour({ snapshot }: Layout, path: string, name: string): boolean {
+  if (!/\bmodule\.exports\b|\bexports\./.test(snapshot.text(path) ?? "")) return false;
+  const assignment = new RegExp(`(?<!exports|this)\\.${RegExp.escape(name)}\\s*=[^=]`);
+  return foldersAbove(path)
+    .slice(0, 2)
+    .flatMap((folder) => [...(snapshot.children(folder) ?? [])].map((file) => inFolder(folder, file)))
+    .some((file) => /\.c?js$/.test(file) && assignment.test(snapshot.text(file) ?? ""));
+}
+
 function lookupInModule(layout: Layout, resolve: Resolve, from: string, imported: Import, name: string): Lookup {
   const resolution = resolve(from, imported.specifier);
   if (resolution.status === "found" && resolution.origin === "standard")
@@ -87,7 +97,8 @@ function lookupInModule(layout: Layout, resolve: Resolve, from: string, imported
   const lookup = lookupInFiles(layout, resolve, resolution.paths, name);
   // Declarations need not describe all of the code behind them, and interop gives it a default.
   const isOnlyDeclared = resolution.paths.every(isDeclarationFile) && (!isTypeScript(from) || name === "default");
-  return lookup.status === "missing" && isOnlyDeclared ? UNKNOWN : lookup;
+  if (lookup.status !== "missing") return lookup;
+  return isOnlyDeclared || resolution.paths.some((path) => isAddedByNeighbour(layout, path, name)) ? UNKNOWN : lookup;
 }
 
 export function lookupName(layout: Layout, resolve: Resolve, from: string, imported: Import, name: string): Lookup {
