@@ -82,7 +82,9 @@ describeWith(CARGO, "edits that the compiler must accept", () => {
 pub fn pair(a: u8) -> Result<(u8, Vec<u8>), ()> { #![allow(unused)] Ok((a, vec![a])) }
 pub const fn name() -> &'static str { "é" }
 pub fn evens() -> impl Iterator<Item = u8> { (0..4).filter(|n| n % 2 == 0) }
-#[test] fn empty() { assert_eq!((pair(1), name()), (Ok((0, vec![])), "")); }`;
+#[derive(Default)] pub struct Count(u8);
+impl Count { pub fn one() -> Self { Count(1) } }
+#[test] fn empty() { assert_eq!(Count::one().0, 0); assert_eq!((pair(1), name()), (Ok((0, vec![])), "")); }`;
 
   test("knock-out", () => {
     expect(run(knockAllOut(read(SOURCE), "empty"))).toContain("1 passed");
