@@ -1,8 +1,10 @@
+import { lazy } from "../../../core/memo";
 import type { Expr } from "../../code";
 import { callExpr, literalExpr, memberExpr, nameExpr } from "../../exprs";
 import {
   childrenOf,
   dottedName,
+  type FunctionNode,
   isFunction,
   keyOf,
   type Node,
@@ -33,6 +35,19 @@ function lowerObject(reader: Reader, node: NodeOf<"ObjectExpression">, text: str
   return { kind: "collection", text, items, keys };
 }
 
+/** A `describe` callback holds a whole file, so a body is lowered only when it is looked into. */
+function lowerFunction(reader: Reader, node: FunctionNode, text: string): Expr {
+  const steps = lazy(() => lowerBody(reader, node));
+  return {
+    kind: "function",
+    text,
+    parameters: parametersOf(node),
+    get steps() {
+      return steps();
+    },
+  };
+}
+
 function lowerUnary(reader: Reader, node: NodeOf<"UnaryExpression">, text: string): Expr {
   const operand = lowerExpr(reader, node.argument);
   if (node.operator === "typeof") return callExpr(nameExpr("typeof"), [operand], { text, role: "inspect" });
@@ -61,8 +76,7 @@ export function lowerExpr(reader: Reader, expression: Node): Expr {
 
   // An assertion is a step of its own, wherever it stands.
   if (isAssertion(reader, node)) return { kind: "other", text, parts: [] };
-  if (isFunction(node))
-    return { kind: "function", text, parameters: parametersOf(node), steps: lowerBody(reader, node) };
+  if (isFunction(node)) return lowerFunction(reader, node, text);
   const [name, string] = [dottedName(node), stringOf(node)];
   if (name !== undefined) return name === "undefined" ? literalExpr(null, text) : nameExpr(name);
   if (string !== undefined) return literalExpr(string);

@@ -59,7 +59,7 @@ function namesOfValue(tree: Tree, value: Node): Names {
   return joined([
     namesOfLiteral(defined),
     ...usesOf(tree, value.name)
-      .filter((use) => !leavesAlone(use))
+      .filter((use) => tree.bindingOf(value.name, use) === binding && !leavesAlone(use))
       .map(namesSetOn),
   ]);
 }

@@ -55,8 +55,10 @@ export function resolveUndeclared(layout: Layout, from: string, wanted: PackageP
   const above = manifests.above(from);
   if (above.some(({ fields }) => !fields)) return UNKNOWN;
   if (above.length === 0) return { status: "unknown", doubt: `no package.json declares ${name}` };
+  // A workspace's lock file speaks for all of its members.
+  const covered = folders.some(layout.lockedIn) ? manifests.members(from) : [];
   const unseen = above
-    .filter(({ folder }) => !layout.lockedIn(folder))
+    .filter(({ folder }) => !layout.lockedIn(folder) && !covered.includes(folder))
     .flatMap((manifest) =>
       [...manifest.dependencies.keys()].filter((pkg) => !linkedPackage(layout, from, manifest, pkg)),
     )
