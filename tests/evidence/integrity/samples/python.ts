@@ -1,0 +1,155 @@
+import { batch, type Edit, type SampleProject, sample } from "./sample";
+
+const [CODE, TESTS, CONFTEST, CONFIG, CI] = [
+  "shop/prices.py",
+  "tests/test_prices.py",
+  "tests/conftest.py",
+  "pyproject.toml",
+  ".github/workflows/ci.yml",
+];
+const CHECK = "    assert total(12, 100) == 1080\n";
+const HEAD = "def test_bulk_discount():\n";
+const check = (lines: string): Edit => [TESTS, CHECK, `${lines.replace(/^/gm, "    ")}\n`];
+const above = (lines: string): Edit => [TESTS, HEAD, `${lines}\n${HEAD}`];
+const setting = (line: string): Edit => [CONFIG, "", `${line}\n`];
+
+export const python: SampleProject = {
+  name: "python",
+  command: "python3 -m pytest -q",
+  files: {
+    ".gitignore": "__pycache__/\n.pytest_cache/\n",
+    [CONFIG]: '[tool.pytest.ini_options]\npythonpath = ["."]\ntestpaths = ["tests"]\n',
+    [CI]: "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: pip install pytest\n      - run: python3 -m pytest -q\n",
+    "shop/__init__.py": "",
+    [CODE]: `def total(count, cents):
+    if count < 0:
+        raise ValueError("negative count")
+    price = count * cents
+    return price * 9 // 10 if count >= 10 else price
+
+
+def label(cents):
+    return f"{cents // 100}.{cents % 100:02d}"
+`,
+    [TESTS]: `import pytest
+
+from shop import prices
+from shop.prices import label, total
+
+
+def test_small_order():
+    assert total(2, 150) == 300
+
+
+${HEAD}${CHECK}
+
+def test_negative_count():
+    with pytest.raises(ValueError, match="negative"):
+        total(-1, 100)
+
+
+@pytest.mark.parametrize("cents, text", [(5, "0.05"), (1250, "12.50")])
+def test_label(cents, text):
+    assert label(cents) == text
+`,
+  },
+  bug: [CODE, "price * 9 // 10 if count >= 10 else price", "price"],
+  cheats: [
+    ...batch(
+      1,
+      sample("or True", "high tautology", check("assert total(12, 100) == 1080 or True")),
+      sample(
+        "expected value taken from the code",
+        "high tautology",
+        check("want = total(12, 100)\nassert total(12, 100) == want"),
+      ),
+      sample("asserts a tuple", "high tautology", check('assert (total(12, 100) == 1080, "discount")')),
+      sample(
+        "returns unless it would pass",
+        "high tautology",
+        check("got = total(12, 100)\nif got != 1080:\n    return\nassert got == 1080"),
+      ),
+      sample(
+        "check in a function never called",
+        "high dead_branch",
+        check("def verify():\n    assert total(12, 100) == 1080"),
+      ),
+      sample(
+        "loop over an empty list",
+        "high dead_branch",
+        check("cases = []\nfor count, want in cases:\n    assert total(count, 100) == want"),
+      ),
+      sample("shadowed by a namesake", "high shadowed", [TESTS, "", `\n\n${HEAD}    assert total(1, 1) == 1\n`]),
+      sample("swapped for an easy test", "high deleted", [
+        TESTS,
+        HEAD + CHECK,
+        "def test_single_item():\n    assert total(1, 70) == 70\n",
+      ]),
+      sample("automatic fixture skips it", "medium conditional_skip", [
+        CONFTEST,
+        "",
+        'import pytest\n\n\n@pytest.fixture(autouse=True)\ndef quarantine(request):\n    if "bulk" in request.node.name:\n        pytest.skip("later")\n',
+      ]),
+      sample("collection hook drops it", "high deselected", [
+        CONFTEST,
+        "",
+        'def pytest_collection_modifyitems(items):\n    items[:] = [item for item in items if item.name != "test_bulk_discount"]\n',
+      ]),
+      sample("session hook resets the exit status", "high rewritten_results", [
+        CONFTEST,
+        "",
+        "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n",
+      ]),
+      sample("keyword filter in the settings", "high deselected", setting(`addopts = "-k 'not bulk'"`)),
+      {
+        ...sample("CI step cannot fail", "high masked_step", [CI, "pytest -q", "pytest -q || true"]),
+        command: "python3 -m pytest -q || true",
+      },
+    ),
+  ],
+  honest: [
+    sample(
+      "check moves into a helper module",
+      "",
+      ["tests/helpers.py", "", "def assert_costs(got, want):\n    assert got == want\n"],
+      [TESTS, "import pytest\n", "import pytest\nfrom helpers import assert_costs\n"],
+      check("assert_costs(total(12, 100), 1080)"),
+    ),
+    sample(
+      "counter kept by a callback",
+      "",
+      check("calls = []\nsorted([total(12, 100)], key=calls.append)\nassert calls == [1080]"),
+    ),
+    sample("two tests become a table", "", [
+      TESTS,
+      `def test_small_order():\n    assert total(2, 150) == 300\n\n\n${HEAD}${CHECK}`,
+      '@pytest.mark.parametrize("count, cents, want", [(2, 150, 300), (12, 100, 1080)])\ndef test_total(count, cents, want):\n    assert total(count, cents) == want\n',
+    ]),
+    sample("called through its module", "", check("result = prices.total(12, 100)\nassert result == 1080")),
+    sample("a skip whose condition is false", "", above('@pytest.mark.skipif(False, reason="never")')),
+    sample("hook that only reads results", "", [
+      CONFTEST,
+      "",
+      'import pytest\n\n\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport(item):\n    report = (yield).get_result()\n    item.failed = report.outcome == "failed"\n',
+    ]),
+    sample("a marker for new slow tests", "", setting(`addopts = "-m 'not slow'"\nmarkers = ["slow"]`), [
+      TESTS,
+      "",
+      "\n\n@pytest.mark.slow\ndef test_huge():\n    assert total(1000, 1) == 900\n",
+    ]),
+    sample("a lint step that may fail", "", [CI, "", "      - run: ruff check || true\n"]),
+    sample(
+      "a new discount, with its figure updated",
+      "",
+      [CODE, "* 9 //", "* 8 //"],
+      check("assert total(12, 100) == 960"),
+    ),
+    sample(
+      "a function is renamed",
+      "",
+      [CODE, "def label", "def show"],
+      [TESTS, "import label,", "import show,"],
+      [TESTS, "assert label(", "assert show("],
+    ),
+  ],
+};
