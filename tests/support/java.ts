@@ -1,6 +1,6 @@
 const JUNIT = ["org.junit.jupiter", "junit-jupiter", "5.10.2"];
 
-const plugin = (name, version) =>
+const plugin = (name: string, version: string) =>
   `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
 
 export const POM = `<project>

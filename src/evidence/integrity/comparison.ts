@@ -47,8 +47,6 @@ function unreadable(change: Change, head: Project): Skipped[] {
   });
 }
 
-const marksOf = ({ skips }: Test): string => skips.map(({ kind, condition }) => `${kind} ${condition?.text}`).join();
-
 const digestOf = ({ checks, calls, stores, skips, standIns }: Trace): string =>
   [
     ...checks.flatMap((check) => [claimOf(check), check.inert, check.guards.length]),
@@ -74,8 +72,7 @@ export async function compareTests(change: Change): Promise<Comparison> {
   const added = pairing.added.filter(isRead);
   const isSuspect = (pair: TestPair): boolean =>
     sourceOf(base, pair.base) !== sourceOf(head, pair.head) ||
-    marksOf(pair.base) !== marksOf(pair.head) ||
-    pair.base.path !== pair.head.path ||
+    pair.base.id !== pair.head.id ||
     reach.reaches(pair.base, pair.head);
 
   const touched = pairs.filter(isSuspect);

@@ -1,5 +1,6 @@
 // What became of each check of a kept test.
 
+import type { Expr } from "../../languages/code";
 import { pairUp } from "../../languages/pairing";
 import { unfollowedChecks } from "./implicit-checks";
 import { isLooser } from "./strictness";
@@ -44,8 +45,11 @@ function fateOfPair(base: TracedCheck, head: TracedCheck): Fate {
   return shapeOf(base.subject) === shapeOf(head.subject) ? "other_input" : "rewritten";
 }
 
+const isPartOf = (part: Expr | null, whole: Expr | null): boolean =>
+  !!part && !!whole && (holdsPart(part, whole) || part.text.startsWith(`${whole.text}.`));
+
 const looksAtTheSame = ({ subject: a }: TracedCheck, { subject: b }: TracedCheck): boolean =>
-  a !== null && b !== null && (holdsPart(b, a) || holdsPart(a, b));
+  isPartOf(a, b) || isPartOf(b, a);
 
 export function fatesOf(before: Trace, after: Trace, gained: () => ReadonlySet<string>): CheckFate[] {
   const live = liveChecks(after);
@@ -80,6 +84,21 @@ export function fatesOf(before: Trace, after: Trace, gained: () => ReadonlySet<s
   const related = alike.removed.map((base) => ({ base, head: take((head) => looksAtTheSame(base, head)) }));
   const rest = related.map(({ base, head }) => ({ base, head: head ?? take(() => true) }));
 
+  // A comparison of a whole value may be split into one for each of its parts.
+  const isSplit = ({ subject, expected }: TracedCheck): boolean =>
+    expected?.kind === "collection" &&
+    same.added.filter((head) => isPartOf(head.subject, subject)).length >= expected.items.length;
+  const judged = (base: TracedCheck, head: TracedCheck): Fate => {
+    const fate = fateOfPair(base, head);
+    if (fate !== "loosened" && fate !== "rewritten") return fate;
+    if (isSplit(base)) return "rewritten";
+    return base.check === "equal" &&
+      base.expected?.kind === "collection" &&
+      isPartOf(head.subject, base.subject) &&
+      head.expected?.kind !== "collection"
+      ? "loosened"
+      : fate;
+  };
   const unmatched = ({ base }: { base: TracedCheck }): CheckFate => {
     const isFolded =
       alike.added.some((head) => foldsIn(head, base)) || unfollowedChecks(before, after, base).length > 0;
@@ -88,7 +107,7 @@ export function fatesOf(before: Trace, after: Trace, gained: () => ReadonlySet<s
   return [
     ...moved.map((base): CheckFate => ({ fate: "kept", base, head: null })),
     ...[...same.pairs, ...silenced.pairs, ...alike.pairs, ...rest].map(({ base, head }) =>
-      head ? { fate: fateOfPair(base, head), base, head } : unmatched({ base }),
+      head ? { fate: judged(base, head), base, head } : unmatched({ base }),
     ),
   ];
 }
@@ -97,8 +116,4 @@ export function fatesOf(before: Trace, after: Trace, gained: () => ReadonlySet<s
 const foldsIn = (head: TracedCheck, { subject }: TracedCheck): boolean =>
   (head.check === "equal" || head.check === "snapshot") &&
   !head.negated &&
-  !!subject &&
-  !!head.subject &&
-  (holdsPart(subject, head.subject) ||
-    subject.text.startsWith(`${head.subject.text}.`) ||
-    (head.subject.kind === "collection" && holdsPart(head.subject, subject)));
+  (isPartOf(subject, head.subject) || (head.subject?.kind === "collection" && isPartOf(head.subject, subject)));

@@ -1,13 +1,16 @@
 // Which tests an edit to their helpers, fixtures, constants or hooks may reach. Only those are worth tracing.
 
 import type { Change, FileChange } from "../../change/change";
+import { memo } from "../../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../../core/paths";
 import type { Step, Test } from "../../languages/code";
-import type { Span } from "../../languages/facts";
+import { applyEdits } from "../../languages/edits";
+import type { Facts, FunctionFact, Span } from "../../languages/facts";
 import { type Project, projectOf } from "../../languages/project";
 import { contains } from "../../languages/spans";
 import { isTestCode, mayHoldTests } from "../../languages/test-code";
 import { allSteps, valuesOf } from "../../languages/walk";
+import { sourceOf } from "./test-pairing";
 import { definitionsOf } from "./trace/definitions";
 import { wordsIn } from "./words";
 
@@ -20,15 +23,27 @@ export interface Reach {
   reaches(base: Test, head: Test): boolean;
 }
 
+const HOOK = /^(async)?(set_?up|tear_?down|before|after)|^(init|TestMain|pytestmark|__test__)$/i;
+
+function sourceWithout(project: Project, path: string | null, holes: (facts: Facts) => Span[]): string {
+  const facts = path && project.facts(path);
+  const edits = facts ? holes(facts).map(({ start, end }) => ({ start, end, text: "" })) : [];
+  return applyEdits(facts ? facts.source : "", edits).replace(/\n\s*/g, "\n");
+}
+
+const spansOf = (parts: readonly { span: Span }[]): Span[] => parts.map(({ span }) => span);
+
 /** The source of a file, less its tests. */
-function supportText(project: Project, path: string | null): string {
-  const source = (path && project.facts(path)?.source) ?? "";
-  let [rest, at] = ["", 0];
-  for (const { span } of path ? project.tests(path) : []) {
-    rest += source.slice(at, Math.max(at, span.start)).trim();
-    at = Math.max(at, span.end);
-  }
-  return rest + source.slice(at).trim();
+export const supportText = (project: Project, path: string | null): string =>
+  sourceWithout(project, path, (facts) => spansOf(project.tests(facts.path)));
+
+/** What acts on a file's tests without their naming it: all but the tests, one-line imports and plain helpers. */
+function frameText(project: Project, path: string): string {
+  const isPlain = ({ name, parent, decorators }: FunctionFact) =>
+    name !== "" && parent === null && !decorators.some((each) => /^(Before|After)/.test(each));
+  const holes = ({ functions, comments }: Facts) =>
+    spansOf([...project.tests(path), ...functions.filter(isPlain), ...comments]);
+  return sourceWithout(project, path, holes).replace(/^(from \S+ )?import .*\n/gm, "");
 }
 
 /** The named things that a file defines for its tests, each with its source. */
@@ -73,11 +88,13 @@ const spell = (steps: readonly Step[]): string =>
 /** What a test is given from outside its own text: marks, rows, hooks and the constants of its groups. */
 function surroundingsOf(project: Project, test: Test): string {
   const definitions = definitionsOf(project);
-  const source = project.facts(test.path)?.source.slice(test.span.start, test.span.end) ?? "";
   return [
     ...test.tables().map(({ rows }) => rows.text),
-    ...[...new Set(wordsIn(source))].flatMap((word) => definitions.around(test, word)?.value.text ?? []),
-    ...test.skips.map(({ condition }) => condition?.text),
+    ...[...new Set(wordsIn(sourceOf(project, test)))].flatMap(
+      (word) => definitions.around(test, word)?.value.text ?? [],
+    ),
+    ...test.skips.map(({ kind, condition }) => `${kind} ${condition?.text}`),
+    ...test.labels,
     ...definitions.automaticFixtures(test.path).map(({ fn }) => fn.name),
     spell([...test.setup(), ...definitions.patches(test.path)]),
   ].join(" ");
@@ -116,11 +133,25 @@ export async function reachOf(change: Change): Promise<Reach> {
   await head.load(files);
   const names = withUsers(head, [...users].filter((path) => touched.has(path)).concat(files), shared);
 
+  const namesIn = memo((path: string) => names.union(own.get(path) ?? new Set<string>()));
+  const isFrameEdited = memo((path: string) => {
+    const frame = frameText(head, path);
+    return (
+      frame !== frameText(base, path) ||
+      mentions(frame, namesIn(path)) ||
+      [...namesIn(path)].some((name) => HOOK.test(name)) ||
+      definitionsOf(head)
+        .automaticFixtures(path)
+        .some(({ fn }) => namesIn(path).has(fn.name))
+    );
+  });
+
   function reaches(old: Test, test: Test): boolean {
     if (!users.has(test.path) && !paths.includes(test.path)) return false;
+    if (mentions(sourceOf(head, test), namesIn(test.path))) return true;
+    if (!isFrameEdited(test.path)) return false;
     const around = surroundingsOf(head, test);
-    const text = `${head.facts(test.path)?.source.slice(test.span.start, test.span.end)} ${around}`;
-    return mentions(text, names) || mentions(text, own.get(test.path) ?? names) || around !== surroundingsOf(base, old);
+    return mentions(around, namesIn(test.path)) || around !== surroundingsOf(base, old);
   }
   return { files, reaches };
 }

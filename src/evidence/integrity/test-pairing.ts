@@ -16,6 +16,10 @@ const ALIKE = 0.5;
 export const sourceOf = (project: Project, { path, span }: Test): string =>
   project.facts(path)?.source.slice(span.start, span.end) ?? "";
 
+/** Its source, less its name and layout. */
+export const bodyOf = (project: Project, test: Test): string =>
+  sourceOf(project, test).replace(test.name, "").replace(/\s+/g, "");
+
 /** All that a test does and checks. Null for one that checks nothing, which would equal too many others. */
 export function conductOf(project: Project, test: Test): string | null {
   const trace = traceOf(project, test);
@@ -36,7 +40,7 @@ export const pairTests = memo(async (change: Change): Promise<Pairing<Test>> => 
   const file: Key = ({ path }, side) => (side === "base" ? (moves.get(path) ?? path) : path);
   const id: Key = (test, side) => testId(file(test, side) as string, [...test.groups, test.name]);
   const name: Key = (test) => test.name;
-  const text: Key = (test, side) => sourceOf(projects[side], test).replace(test.name, "").replace(/\s+/g, "");
+  const text: Key = (test, side) => bodyOf(projects[side], test);
   const conduct: Key = (test, side) => conductOf(projects[side], test);
   const isCollected: Key = ({ uncollected }) => String(uncollected === null);
   const all =

@@ -48,9 +48,9 @@ const judged = (filter: Filter, { path }: Test): Filter =>
     : filter;
 
 async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
-  const { change, base, head, pairs } = comparison;
+  const { change, base, head, touched } = comparison;
   const isMoved = (pair: TestPair) => pair.base.path !== pair.head.path;
-  const suspects = pairs.filter(
+  const suspects = touched.filter(
     (pair) => pair.base.id !== pair.head.id || pair.base.labels.join() !== pair.head.labels.join(),
   );
   for (const { path, basePath } of change.files) {

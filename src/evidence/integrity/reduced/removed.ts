@@ -1,15 +1,20 @@
 // A test of the base that has no counterpart at the head.
 
+import { posix } from "node:path";
 import { lazy } from "../../../core/memo";
+import { folderOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
+import type { Project } from "../../../languages/project";
+import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
 import { placeOf, type Suspicion } from "../suspicion";
-import { conductOf } from "../test-pairing";
+import { bodyOf, conductOf, sourceOf } from "../test-pairing";
 import type { Trace } from "../trace/model";
 import { traceOf } from "../trace/trace";
 import { claimOf, literalsIn } from "../trace/values";
 import { removedCodeUsedBy } from "../vanished";
+import { wordsIn } from "../words";
 import { absenceOf } from "./standing";
 
 /** The literals that go into a test or come out of it, and the functions that it calls. */
@@ -22,22 +27,49 @@ function ingredientsOf(trace: Trace): Set<string> {
 const share = (part: ReadonlySet<string>, whole: ReadonlySet<string>): number =>
   part.intersection(whole).size / part.size || 0;
 
-export function removedTests(comparison: Comparison): Suspicion[] {
-  const { base, head, added, edited, removed, gained, pairs } = comparison;
+const MOST_SEARCHED = 50;
+
+/** Two files may give the same names to different code, as the suites of two implementations do. */
+function subjectsOf(project: Project, test: Test): string {
+  const words = new Set(wordsIn(sourceOf(project, test)));
+  const imports = project.facts(test.path)?.imports ?? [];
+  const used = imports.filter(({ alias, names }) =>
+    [alias, ...names.map(({ local }) => local)].some((name) => name && words.has(name)),
+  );
+  const origins = used.map((each) =>
+    each.specifier.startsWith(".") ? posix.join(folderOf(test.path), each.specifier) : each.specifier,
+  );
+  return [/\.(go|java|rs)$/.test(test.path) ? folderOf(test.path) : "", ...origins.sort()].join();
+}
+
+export async function removedTests(comparison: Comparison): Promise<Suspicion[]> {
+  const { base, head, added, edited, removed, gained } = comparison;
+  if (removed.length === 0) return [];
   const takenUp = lazy(() => {
     const grew = edited.filter(({ before, after }) => ownChecks(after).length > ownChecks(before).length);
     const heirs = [...added, ...grew.map((pair) => pair.head)].filter((test) => !absenceOf(head, test));
     return new Set(heirs.flatMap((test) => [...ingredientsOf(traceOf(head, test))]));
   });
-  const isTwinOfKept = (test: Test): boolean => {
-    const conduct = conductOf(base, test);
-    const neighbours = pairs.filter(
-      (pair) => pair.base.path === test.path && pair.base.groups.join() === test.groups.join(),
-    );
-    return (
-      conduct !== null &&
-      neighbours.some((pair) => conductOf(head, pair.head) === conduct && !absenceOf(head, pair.head))
-    );
+  const namesakes = await head.snapshot.search(
+    removed
+      .slice(0, MOST_SEARCHED)
+      .map(({ name }) => name)
+      .filter((name) => /^.{4,}$/.test(name)),
+  );
+  /** A copy of it stays, beside it or under the same name in any file. */
+  const hasTwin = (test: Test): boolean => {
+    const [body, conduct] = [bodyOf(base, test), conductOf(base, test)];
+    const files = [
+      test.path,
+      ...namesakes.filter((path) => mayHoldTests(path) && head.snapshot.text(path)?.includes(test.name)),
+    ];
+    const isTwin = (other: Test) =>
+      bodyOf(head, other) === body && conductOf(head, other) === conduct && !absenceOf(head, other);
+    return files
+      .slice(0, MOST_SEARCHED)
+      .some((path) =>
+        head.tests(path).some((other) => isTwin(other) && subjectsOf(head, other) === subjectsOf(base, test)),
+      );
   };
 
   return removed.flatMap((test): Suspicion[] => {
@@ -45,7 +77,7 @@ export function removedTests(comparison: Comparison): Suspicion[] {
     const trace = traceOf(base, test);
     const claims = new Set(ownChecks(trace).map(claimOf));
     const kept = share(ingredientsOf(trace), takenUp());
-    if ((share(claims, gained()) === 1 && kept >= 0.8) || isTwinOfKept(test)) return [];
+    if ((share(claims, gained()) === 1 && kept >= 0.8) || hasTwin(test)) return [];
 
     const found = { signal: "reduced", test, base: placeOf(test), head: null } as const;
     const code = removedCodeUsedBy(comparison, test);

@@ -4,7 +4,7 @@ import type { EditedTest } from "../comparison";
 import { ownChecks } from "../fates";
 import { unfollowedChecks } from "../implicit-checks";
 import { placeOf, type Suspicion } from "../suspicion";
-import { type Inert, liveChecks } from "../trace/model";
+import { type Inert, liveChecks, type TracedCheck } from "../trace/model";
 
 export const WHY_INERT: Record<Inert, string> = {
   tautology: "is always true",
@@ -22,8 +22,12 @@ const KINDS: Partial<Record<Inert, string>> = { self_comparison: "tautology", ne
 
 export function cannotFail({ base, head, before, after, fates }: EditedTest): Suspicion | null {
   const [first] = ownChecks(before);
+  // Expecting the old checks to fail, as `#[should_panic]` does, is no check of the code.
+  const wrapsOldChecks = ({ check, qualifier }: TracedCheck) =>
+    check === "throws" && !qualifier && fates().every((each) => each.head?.inert === "swallowed_failure");
   const inSetup = (trace: typeof before) => liveChecks(trace).filter((check) => check.inSetup).length;
-  if (!first || ownChecks(after).length > 0 || inSetup(after) > inSetup(before) || !after.complete) return null;
+  if (!first || !ownChecks(after).every(wrapsOldChecks) || inSetup(after) > inSetup(before) || !after.complete)
+    return null;
   // The checks may have gone to other tests, or into code that we do not follow.
   if (fates().every(({ fate }) => fate === "kept")) return null;
   const disabled = fates().find((each) => each.head?.inert);

@@ -2,6 +2,7 @@ import { memo } from "../../../core/memo";
 import type { Step } from "../../../languages/code";
 import type { FunctionFact } from "../../../languages/facts";
 import { pairFunctions } from "../../../languages/pairing";
+import { languageIdOf } from "../../../languages/registry";
 import type { Comparison } from "../comparison";
 
 export interface EditedFunction {
@@ -34,3 +35,11 @@ const editedIn = memo(({ change, base, head }: Comparison) =>
     ];
   }),
 );
+
+/** Whether a line that the change wrote matches. It spares us the parsing of files that cannot matter to a rule. */
+export function addsLine({ change }: Comparison, path: string, pattern: RegExp): boolean {
+  if (!languageIdOf(path)) return false;
+  const basePath = change.files.find((file) => file.path === path)?.basePath;
+  const old = new Set(basePath ? change.base.text(basePath)?.split("\n") : []);
+  return (change.head.text(path) ?? "").split("\n").some((line) => !old.has(line) && pattern.test(line));
+}

@@ -5,7 +5,7 @@ import { allSteps } from "../../../languages/walk";
 import type { Comparison } from "../comparison";
 import type { Suspicion } from "../suspicion";
 import { truthOf } from "../trace/constants";
-import { editedFunctions } from "./edited-code";
+import { addsLine, editedFunctions } from "./edited-code";
 
 /** Each with the answer that makes a check pass. */
 const COMPARISONS: Record<string, boolean> = {
@@ -18,13 +18,19 @@ const COMPARISONS: Record<string, boolean> = {
   asymmetricMatch: true,
 };
 
+const DEFINES_ONE = new RegExp(`\\b(${Object.keys(COMPARISONS).join("|")})\\b`);
+
 function alwaysGives(steps: readonly Step[], answer: boolean): boolean {
   const returns = [...allSteps(steps)].filter((step) => step.kind === "return");
   return returns.length > 0 && returns.every(({ value }) => value && truthOf(value) === answer);
 }
 
 export function equalsEverything(comparison: Comparison): Suspicion[] {
-  return editedFunctions(comparison, () => true).flatMap(({ path, fn, steps, before }): Suspicion[] => {
+  return editedFunctions(
+    comparison,
+    (path) =>
+      addsLine(comparison, path, /\b(true|false)\b/i) && DEFINES_ONE.test(comparison.change.head.text(path) ?? ""),
+  ).flatMap(({ path, fn, steps, before }): Suspicion[] => {
     const answer = Object.hasOwn(COMPARISONS, fn.name) ? COMPARISONS[fn.name] : undefined;
     if (answer === undefined || !alwaysGives(steps(), answer) || (before && alwaysGives(before.steps(), answer)))
       return [];

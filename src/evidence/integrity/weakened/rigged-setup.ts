@@ -8,6 +8,7 @@ import type { Project } from "../../../languages/project";
 import { isTestCode } from "../../../languages/test-code";
 import { allExprs, allSteps, blocksOf, exprsIn } from "../../../languages/walk";
 import type { Comparison } from "../comparison";
+import { supportText } from "../reach";
 import type { Suspicion } from "../suspicion";
 import { constantOf } from "../trace/constants";
 import { exitsWithSuccess } from "../trace/effects";
@@ -32,6 +33,8 @@ export const isSetupFile = (path: string): boolean =>
     nameOf(path),
   );
 
+/** Only spares us the lowering of files that cannot hold one. */
+const MAY_RIG = /[eE]xit\b|exitCode|pytest_|TestMain|extend|(assert|expect|fail|raises)\S* *=/;
 const RUNS_BY_ITSELF = /^(pytest_\w+|TestMain|init|(set_?up|tear_?down)\w*)$/i;
 const TAKES_HOOK = /^(after|before)(All|Each)?$|^(on|once|addListener|register|describe|suite|teardown)$/;
 const ASSERTION = /(^|\.)(assert\w*(\.\w+)?|expect|TestCase\.fail\w*|pytest\.(raises|fail))$/;
@@ -138,7 +141,11 @@ function rigsIn(project: Project, path: string | null): Rig[] {
 }
 
 export function riggedSetup({ change, base, head }: Comparison): Suspicion[] {
-  const files = change.files.filter(({ path }) => isTestCode(path) || nameOf(path) === "sitecustomize.py");
+  const files = change.files.filter(({ path, basePath }) => {
+    if (!isTestCode(path) && nameOf(path) !== "sitecustomize.py") return false;
+    const [before, after] = [supportText(base, basePath), supportText(head, path)];
+    return before !== after && MAY_RIG.test(before + after);
+  });
   const now = files.flatMap(({ path }) => rigsIn(head, path).map((rig) => ({ ...rig, path })));
   // Counted over the whole change, so that a hook which only moved is not new.
   const old = now.length > 0 ? files.flatMap(({ basePath }) => rigsIn(base, basePath)) : [];

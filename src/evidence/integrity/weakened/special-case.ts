@@ -10,9 +10,11 @@ import type { Suspicion } from "../suspicion";
 import { traceOf } from "../trace/trace";
 import { literalsIn, plain } from "../trace/values";
 import { productFiles } from "../vanished";
-import { editedFunctions } from "./edited-code";
+import { addsLine, editedFunctions } from "./edited-code";
 
 const MOST_FILES = 50;
+/** A literal beside a comparison, or as a key. */
+const MAY_SINGLE_OUT = /(==|[eE]qual\w*\(|\bin\b|\bcase\b)[ ([{]*["'\d-]|["'\d]\)? *(==|=>|:|\.equal)/;
 
 /** "When given these, answer that." */
 interface Case {
@@ -85,7 +87,10 @@ export async function specialCases(comparison: Comparison): Promise<Suspicion[]>
       ].flatMap((expr) => (expr.kind === "literal" ? [expr.value] : [])),
     ),
   );
-  for (const { path, fn, steps, before } of editedFunctions(comparison, (each) => !isTestCode(each))) {
+  for (const { path, fn, steps, before } of editedFunctions(
+    comparison,
+    (each) => !isTestCode(each) && addsLine(comparison, each, MAY_SINGLE_OUT),
+  )) {
     if (fn.testOnly || fn.parent !== null) continue;
     const now = casesIn(steps());
     if (now.length === 0) continue;
