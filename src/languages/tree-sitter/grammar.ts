@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import bash from "@ast-grep/lang-bash";
 import go from "@ast-grep/lang-go";
 import java from "@ast-grep/lang-java";
@@ -9,14 +9,15 @@ import { parse, parseAsync, registerDynamicLanguage, type SgNode } from "@ast-gr
 import { writeAtomic } from "../../core/files";
 import { lazy } from "../../core/memo";
 import { cacheFolder } from "../../core/state";
+import { VERSION } from "../../core/version";
 
 const GRAMMARS = { bash, go, java, python, rust };
 export type Grammar = keyof typeof GRAMMARS;
 
-/** The system's loader cannot see inside our binary, so an embedded grammar is written out once. Its name holds its hash. */
-function onDisk(library: string, folder: () => string): string {
+/** The system's loader cannot see inside our binary, so an embedded grammar is written out once. */
+function onDisk(name: string, library: string, folder: () => string): string {
   if (!library.startsWith("/$bunfs/")) return library;
-  const path = join(folder(), basename(library));
+  const path = join(folder(), `${name}-${VERSION}-${Bun.file(library).size}.so`);
   if (!existsSync(path)) writeAtomic(path, readFileSync(library), 0o600);
   return path;
 }
@@ -26,7 +27,7 @@ const register = lazy(() => {
   const folder = lazy(() => cacheFolder("grammars"));
   const entries = Object.entries(GRAMMARS).map(([name, grammar]) => [
     name,
-    { ...grammar, libraryPath: onDisk(grammar.libraryPath, folder) },
+    { ...grammar, libraryPath: onDisk(name, grammar.libraryPath, folder) },
   ]);
   registerDynamicLanguage(Object.fromEntries(entries));
 });
