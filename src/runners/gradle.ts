@@ -1,10 +1,11 @@
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { foldersAbove, inFolder } from "../core/paths";
 import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
 import { consoleReport, countsIn, matchesOf } from "./console";
-import { classOf, JAVA, javaProgram } from "./java";
-import { freshReports } from "./report-files";
-import type { Job, Runner, Wanted } from "./runner";
+import { classOf, JAVA, javaName, javaProgram } from "./java";
+import { placeProbe, probeEvents } from "./probes";
+import initScript from "./probes/report.gradle" with { type: "text" };
+import type { Job, Reported, Runner, Wanted } from "./runner";
 
 const SYNTAX: Syntax = {
   valued: "--tests -x --exclude-task -p --project-dir -I --init-script --console --max-workers --warning-mode -P -D",
@@ -14,7 +15,6 @@ const SYNTAX: Syntax = {
   spoilers: "-t --continuous --fail-fast --scan --daemon --build-cache --console --rerun",
 };
 
-const REPORTS = ["**/build/test-results/*/*.xml"];
 const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
 const SETTINGS_FILES = ["settings.gradle", "settings.gradle.kts"];
 const TEST_TASK = /(^|:)(test\w*|\w+Test|check|build)$/;
@@ -34,6 +34,24 @@ function choice({ project: { snapshot }, folder }: Job, tests: readonly Wanted[]
     task,
     ...own.flatMap((test) => ["--tests", `*${classOf(test)}.${test.names.at(-1)}`]),
   ]);
+}
+
+interface Event {
+  classname: string | null;
+  name: string;
+  result: "SUCCESS" | "FAILURE" | "SKIPPED";
+  message: string;
+}
+
+const OUTCOMES = { SUCCESS: "passed", FAILURE: "failed", SKIPPED: "skipped" } as const;
+
+function readEvent({ classname, name, result, message }: Event): Reported {
+  const isSetUp = /^(initializationError|executionError|classMethod)$/.test(name);
+  return {
+    ...javaName(classname ?? "", isSetUp ? "" : name),
+    outcome: isSetUp ? "load_error" : OUTCOMES[result],
+    message,
+  };
 }
 
 const holds =
@@ -64,10 +82,10 @@ export const gradle: Runner = {
     });
     const failed = matchesOf(output, /^([\w.$]+) > (?:.* > )?(.+) FAILED$/gm);
     return consoleReport(found && { ...found, passed: found.passed - found.failed - found.skipped }, {
-      failed: failed.map(([classname = "", name = ""]) => JAVA.junitName({ classname, name, file: null, suites: [] })),
+      failed: failed.map(([classname = "", name = ""]) => javaName(classname, name)),
     });
   },
-  reports: REPORTS,
+  reports: ["**/build/test-results/*/*.xml"],
   configFiles: /^junit-platform\.properties$/,
   manifests: [...BUILD_FILES, ...SETTINGS_FILES],
   isWorkspace: holds(SETTINGS_FILES),
@@ -80,10 +98,11 @@ export const gradle: Runner = {
       argv: [
         ...javaProgram(job, "gradlew"),
         // A daemon would outlive us, and a cached task would report an earlier run.
-        ...["--no-daemon", "--no-build-cache", "--continue", "--console=plain"],
+        ...["--no-daemon", "--no-build-cache", "--no-configuration-cache", "--continue", "--console=plain"],
+        ...["--init-script", placeProbe(job, "report.gradle", initScript)],
         ...(job.tests ? [...options, ...choice(job, job.tests)] : job.invocation.args),
       ],
-      read: freshReports(join(job.root, job.folder), REPORTS, JAVA.junitName),
+      read: () => probeEvents<Event>(job).map(readEvent),
     };
   },
 };

@@ -6,6 +6,7 @@ import { memo } from "../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../core/paths";
 import { oneLine } from "../core/text";
 import { type Test, testId } from "../languages/code";
+import { parseModuleFile } from "../languages/go/go-mod";
 import type { Project } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { isTestCode } from "../languages/test-code";
@@ -124,13 +125,13 @@ const goModules = memo((snapshot: Snapshot) =>
   (byName(snapshot).get("go.mod") ?? [])
     .map((path) => ({
       folder: folderOf(path),
-      name: /^module\s+"?([^\s"]+)/m.exec(snapshot.text(path) ?? "")?.[1] ?? "\0",
+      name: parseModuleFile(snapshot.text(path) ?? "").module ?? "",
     }))
     .sort((a, b) => b.name.length - a.name.length),
 );
 
 function goPackage(snapshot: Snapshot, importPath: string): string | undefined {
-  const module = goModules(snapshot).find(({ name }) => isWithin(name, importPath));
+  const module = goModules(snapshot).find(({ name }) => name !== "" && isWithin(name, importPath));
   return module && [module.folder, importPath.slice(module.name.length + 1)].filter(Boolean).join("/");
 }
 

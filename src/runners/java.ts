@@ -3,17 +3,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { nameOf } from "../core/paths";
-import type { Job, Runner, Wanted } from "./runner";
+import type { Job, Runner, TestName, Wanted } from "./runner";
+
+/** "adds(int, int)[2]" is the second row of `adds`. */
+export function javaName(classname: string, name: string): TestName {
+  const [, method = name, row] = /^([\p{L}\d_$]+)(?:\(.*?\)|\{.*?\})? ?(?:\[(.*)\].*)?$/su.exec(name) ?? [];
+  return { module: classname.replaceAll("$", "."), names: method ? [method] : [], row };
+}
 
 export const JAVA = {
   languages: ["java"],
   testFiles: /(^|\/)src\/test\/.*\.java$/,
   loadsEveryFile: true,
-  // "adds(int, int)[2]" is the second row of `adds`.
-  junitName({ classname, name }) {
-    const [, method = name, row] = /^([\p{L}\d_$]+)(?:\(.*?\)|\{.*?\})? ?(?:\[(.*)\].*)?$/su.exec(name) ?? [];
-    return { module: classname.replaceAll("$", "."), names: method ? [method] : [], row };
-  },
+  junitName: ({ classname, name }) => javaName(classname, name),
 } satisfies Partial<Runner>;
 
 /** The class of a test as the JVM names it, without its package. */

@@ -19,6 +19,7 @@ export const installFromNpm = (name: string): string =>
   `Install the project's dependencies (\`npm install\`), with ${name} among them.`;
 
 interface Manifest {
+  name?: string;
   version?: string;
   scripts?: Record<string, unknown>;
   dependencies?: object;

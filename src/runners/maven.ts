@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { foldersAbove, inFolder } from "../core/paths";
 import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
 import { consoleReport, matchesOf, sumOf } from "./console";
-import { classOf, JAVA, javaProgram } from "./java";
+import { classOf, JAVA, javaName, javaProgram } from "./java";
 import { freshReports } from "./report-files";
 import type { Job, Runner, Wanted } from "./runner";
 
@@ -52,7 +52,7 @@ export const maven: Runner = {
     return consoleReport(
       { passed: sumOf(totals, /run: (\d+)/g) - failed - skipped, failed, skipped },
       {
-        failed: names.map(([classname = "", name = ""]) => JAVA.junitName({ classname, name, file: null, suites: [] })),
+        failed: names.map(([classname = "", name = ""]) => javaName(classname, name)),
         unloaded,
       },
     );

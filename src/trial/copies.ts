@@ -8,8 +8,9 @@ import type { Site } from "../runners/runner";
 import { gitFolder } from "./checkout";
 import { keyOf, snapshotOf } from "./contents";
 import { runLine } from "./execute";
-import { explainLeftOut, ignoredInputs } from "./inputs";
+import { ignoredInputs } from "./inputs";
 import { type Layout, layoutOf } from "./layout";
+import { adviceOnLeftOut } from "./left-out";
 import { makePool } from "./pool";
 import { pruneSlots, type Slot, takeSlot } from "./slots";
 import { removeTree, restore, type Seal, seal, sync } from "./sync";
@@ -18,8 +19,8 @@ import type { Contents, Execution, TrialSettings } from "./trial";
 /** A copy that is ready to run something in. */
 export interface Copy extends Site {
   build: Execution | null;
-  /** A failure's message, with what the copy's own make-up has to do with it. */
-  explain(message: string): string;
+  /** When a test file's failure comes of something that copies lack, what to do about it. */
+  adviceOn(message: string, testPath: string): string | null;
 }
 
 export interface Copies {
@@ -64,8 +65,9 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
         held.built = { execution, seal: seal(slot.root) };
       }
     }
-    const explain = (message: string): string => message + explainLeftOut(around, message, held.built !== undefined);
-    return { ...site, build: held.built?.execution ?? null, explain };
+    const lacking = around.leftOut.filter(({ why }) => why === "large" || !settings.buildCommand);
+    const adviceOn: Copy["adviceOn"] = (message, path) => adviceOnLeftOut(project.snapshot, lacking, message, path);
+    return { ...site, build: held.built?.execution ?? null, adviceOn };
   }
 
   return {

@@ -1,14 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Snapshot } from "../change/snapshot";
-import { memo } from "../core/memo";
-import { folderOf, foldersAbove, inFolder, isWithin, nameOf } from "../core/paths";
+import { foldersAbove, inFolder, isWithin } from "../core/paths";
 import type { Env } from "../core/process";
 import { pythonEnvironment } from "../languages/python/environment";
-import { isTestCode } from "../languages/test-code";
-import { isAside } from "../runners/detect";
 import type { Site } from "../runners/runner";
-import importGuard from "./shipmoor_imports.py" with { type: "text" };
+import { guardImports } from "./python-imports";
 
 /** They tell a runner that it is inside another's run, or name the folder that we were started in. */
 const INHERITED_STATE =
@@ -56,37 +51,3 @@ export function divertedInstalls({ cache }: Site, line: string): Env {
   const spare = join(cache, "python");
   return { PIP_TARGET: spare, UV_PROJECT_ENVIRONMENT: `${spare}-env`, UV_NO_SYNC: undefined };
 }
-
-/** Writes the import guard, and returns the folder that Python is to find it in. */
-function guardImports({ root, scratch, project: { snapshot } }: Site): string {
-  const folder = join(scratch, "python");
-  const places = { ORIGIN: snapshot.repo.root, COPY: root, NAMES: importableNames(snapshot) };
-  const files = {
-    "sitecustomize.py": "import shipmoor_imports\n\nshipmoor_imports.run_next_sitecustomize()\n",
-    "shipmoor_imports.py": importGuard,
-    "shipmoor_places.py": Object.entries(places)
-      .map(([name, value]) => `${name} = ${JSON.stringify(value)}\n`)
-      .join(""),
-  };
-  mkdirSync(folder, { recursive: true });
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
-}
-
-/** The project's top-level Python packages and modules, each with the folder that holds it. */
-const importableNames = memo((snapshot: Snapshot): Record<string, string> => {
-  const manifests = [...snapshot.entries().keys()].filter((path) =>
-    /^(pyproject\.toml|setup\.(py|cfg))$/.test(nameOf(path)),
-  );
-  const packages = manifests.filter((path) => !isAside(path) && !isTestCode(path)).map(folderOf);
-  const roots = [...new Set(["", ...packages])].flatMap((folder) => [
-    folder,
-    ...["src", "lib", "python"].map((name) => inFolder(folder, name)),
-  ]);
-  const namesIn = (folder: string): string[] =>
-    [...(snapshot.children(folder) ?? [])]
-      .filter((name) => name.endsWith(".py") || snapshot.has(inFolder(folder, `${name}/__init__.py`)))
-      .map((name) => name.replace(/\.py$/, ""));
-  const outermost = roots.filter((folder) => folder === "" || !snapshot.has(inFolder(folder, "__init__.py")));
-  return Object.fromEntries(outermost.reverse().flatMap((folder) => namesIn(folder).map((name) => [name, folder])));
-});

@@ -7,19 +7,20 @@ import { git, type Repository, records } from "../change/git";
 import { folderOf, foldersAbove, nameOf } from "../core/paths";
 import { RUNNERS } from "../runners";
 import { fileItem, type Layout, linkItem, movedLink } from "./layout";
+import type { LeftOut } from "./left-out";
 import { linkPackages } from "./node-modules";
 
 export interface Inputs {
   layout: Layout;
   /** What tests might miss: build output, and what is too large to copy. */
-  leftOut: { path: string; why: "built" | "large" }[];
+  leftOut: LeftOut[];
 }
 
 const NEVER_NEEDED =
   /^(\.git|\.shipmoor|node_modules|__pycache__|\.\w*_?cache|\.(tox|nox|hypothesis|gradle|turbo|next|vite|vitest|nyc_output|idea|vscode|claude|direnv|terraform|DS_Store)|\.coverage(\..*)?|htmlcov|.*\.(py[co]|log|tsbuildinfo))$/;
-const BUILD_FOLDER = /^(dist|build|_build|out|target|coverage|\.output)$/;
+const BUILD_FOLDER = /^(dist|build|_build|bin|out|target|coverage|\.output)$/;
 /** In a JavaScript package these names, when git ignores them, are compiled code too. */
-const JS_BUILD_FOLDER = /^(lib|es|esm|cjs|umd|bin|(dist|lib|build)[-.].*)$/;
+const JS_BUILD_FOLDER = /^(lib|es|esm|cjs|umd|(dist|lib|build)[-.].*)$/;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts)(\.map)?$/;
 const MANIFESTS = [...new Set(RUNNERS.flatMap(({ manifests }) => manifests))];
 
@@ -103,17 +104,4 @@ function namesIn(place: string): string[] {
     // Such as the data folder of a database in a container.
     return [];
   }
-}
-
-/** What to add to a failure's message when it names something that copies lack. */
-export function explainLeftOut({ leftOut }: Inputs, message: string, hasBuild: boolean): string {
-  const isUnresolved = /Failed to resolve entry for package|Cannot find (package|module)/.test(message);
-  const missing = leftOut.find(
-    ({ path, why }) =>
-      (why === "large" || !hasBuild) && (message.includes(`${nameOf(path)}/`) || (why === "built" && isUnresolved)),
-  );
-  if (!missing) return "";
-  return missing.why === "built"
-    ? `\n${missing.path} is git-ignored build output, so the copy under test lacks it. If the tests need it, set build.command in .shipmoor.yaml.`
-    : `\n${missing.path} is git-ignored and too large to copy, so the copy under test lacks it. Have the tests reach it by an absolute path or a symlink.`;
 }

@@ -116,7 +116,7 @@ async function runGroup(
 }
 
 /** Corrects a reading by what the runner could not know. */
-function qualified({ project, build, explain }: Copy, { id, path }: Wanted, reading: Reading): Reading {
+function qualified({ project, build, adviceOn }: Copy, { id, path }: Wanted, reading: Reading): Reading {
   const { outcome, message } = reading;
   const marks =
     project
@@ -133,9 +133,8 @@ function qualified({ project, build, explain }: Copy, { id, path }: Wanted, read
   if (build && build.exitCode !== 0 && !message.includes(KNOCK_OUT_MESSAGE)) {
     return { ...reading, outcome: "load_error", message: `The build failed.\n${build.output}\n\n${message}` };
   }
-  const explained = explain(message);
-  // A test that misses what we left out says nothing about the code.
-  return explained === message ? reading : { ...reading, outcome: "load_error", message: explained };
+  const advice = adviceOn(message, path);
+  return advice ? { ...reading, outcome: "load_error", message: `${advice}\n${message}` } : reading;
 }
 
 /** Tries the tests that could not load without their neighbours: first together, then apart where they need different things. */

@@ -7,7 +7,7 @@ import os
 import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
-from shipmoor_places import COPY, NAMES, ORIGIN
+from shipmoor_places import COPY, FOLDERS, ORIGIN, PUBLISHED
 
 
 def _inside(folder, path):
@@ -45,8 +45,8 @@ class CopyFinder:
         places = _places(spec) if spec else []
         if any(map(_in_work_tree, places)):
             return cls._moved(name, spec, places)
-        if name in NAMES and (spec is None or _is_other_version(places)):
-            return PathFinder.find_spec(name, [os.path.join(COPY, NAMES[name])]) or spec
+        if name in FOLDERS and (spec is None or name in PUBLISHED and _is_other_version(places)):
+            return PathFinder.find_spec(name, [os.path.join(COPY, FOLDERS[name])]) or spec
         return spec
 
     @staticmethod

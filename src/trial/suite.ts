@@ -72,16 +72,18 @@ async function finishGoPackages({ copies, settings, contents }: Suite, ran: Ran)
 }
 
 async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
-  const ran = await suite.copies.use(suite.contents, async (copy) => {
-    const { cases, ...rest } = await runRunner(copy, run, null, suite.settings.timeoutMs);
+  const { ran, advice } = await suite.copies.use(suite.contents, async (copy) => {
+    const ran = await runRunner(copy, run, null, suite.settings.timeoutMs);
+    const failures = ran.cases.filter(({ outcome }) => outcome === "failed" || outcome === "load_error");
     return {
-      ...rest,
-      cases: cases.map((one) => (one.outcome === "load_error" ? { ...one, message: copy.explain(one.message) } : one)),
+      ran,
+      advice: new Set(failures.flatMap(({ id, message }) => copy.adviceOn(message, pathOfTest(id)) ?? [])),
     };
   });
   const canFinish = run.runner.languages.includes("go") && run.invocation.scope === "whole" && ran.ending === "exited";
   if (canFinish && ran.cases.some(endedTheProcess)) return finishGoPackages(suite, ran);
-  return partOf({ ...ran, counts: ran.cases.length > 0 ? countCases(finished(ran)) : null }, run.runner.install);
+  const part = partOf({ ...ran, counts: ran.cases.length > 0 ? countCases(finished(ran)) : null }, run.runner.install);
+  return { ...part, notRun: [...part.notRun, ...advice] };
 }
 
 async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> {
@@ -96,7 +98,9 @@ async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> 
   const parts: Part[] = [];
   for (const run of command.runs) parts.push(await runWhole(suite, run));
   // A package script's other steps are mostly linters, which are not tests. But they may also build what it runs.
-  const passedNothing = parts.every(({ counts, notRun }) => !counts?.passed && notRun.length === 0);
+  const passedNothing = parts.every(
+    ({ counts, executions }) => !counts?.passed && executions.every(({ trouble }) => !trouble),
+  );
   return passedNothing && !command.plain ? asWritten() : parts;
 }
 

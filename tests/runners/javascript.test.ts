@@ -138,6 +138,17 @@ describe("workspaces", () => {
   });
 });
 
+test("a failure stays a failure beside an ignored dist/ that it has nothing to do with", async () => {
+  const repo = makeNodeRepo(
+    {
+      ".gitignore": "node_modules\ndist\n",
+      "a.test.js": 'import { expect, test } from "vitest";\ntest("fails", () => expect(1).toBe(2));\n',
+    },
+    { "dist/index.js": "" },
+  );
+  expect(outcomes(await runAtHead(repo, ["a.test.js::fails"]))).toEqual({ fails: "failed" });
+});
+
 test("node:test: subtests are rows, and an exit hides no other test", async () => {
   const repo = makeRepo({
     "a.test.mjs": `import { test } from "node:test";

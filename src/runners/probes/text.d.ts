@@ -7,3 +7,8 @@ declare module "*.cjs" {
   const source: string;
   export default source;
 }
+
+declare module "*.gradle" {
+  const source: string;
+  export default source;
+}
