@@ -65,7 +65,8 @@ describeWith(PYTEST, "--high-assurance", () => {
   });
 
   test("does not trust one that it cannot repeat", () => {
-    const repo = claimedGreen(pythonRepo({}, { ".shipmoor.yaml": "tests:\n  command: no-such-runner\n" }));
+    const repo = claimedGreen(pythonRepo());
+    repo.sh("python3 -m venv --without-pip .venv");
     expect(passedIn(repo, ["--high-assurance"]).status).toBe("not_checked");
   });
 
