@@ -1,11 +1,11 @@
 // Times the hook and a report from the spool against their yardsticks, side by side.
-// Usage: bun bench/test-evidence-speed.ts [BINARY]
+// Usage: bun bench/test-evidence-speed.ts
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { BINARY, median } from "./support";
 
 const ROUNDS = 60;
-const binary = resolve(process.argv[2] ?? "dist/shipmoor");
 const scratch = mkdtempSync(join(tmpdir(), "shipmoor-bench-"));
 const cwd = join(scratch, "repo");
 const env = { ...process.env, CI: undefined, SHIPMOOR_HOME: join(scratch, "home") };
@@ -33,16 +33,16 @@ function compare(commands: Record<string, () => unknown>, rounds = ROUNDS): void
       times.push(performance.now() - started);
     }
   }
-  const medians = timings.map(({ times }) => times.sort((a, b) => a - b)[rounds >> 1] ?? 0);
+  const medians = timings.map(({ times }) => median(times));
   for (const [at, { name }] of timings.entries()) {
-    const median = medians[at] ?? 0;
-    console.log(`${name.padEnd(34)} ${median.toFixed(1).padStart(7)} ms  ${(median / (medians[0] ?? 1)).toFixed(1)}x`);
+    const time = medians[at] ?? 0;
+    console.log(`${name.padEnd(34)} ${time.toFixed(1).padStart(7)} ms  ${(time / (medians[0] ?? 1)).toFixed(1)}x`);
   }
 }
 
 const hook = (command: string, stdout: string) => (): string => {
   const event = { hook_event_name: "PostToolUse", cwd, tool_name: "Bash", tool_input: { command } };
-  return run([binary, "test-evidence", "hook"], JSON.stringify({ ...event, tool_response: { stdout } }));
+  return run([BINARY, "test-evidence", "hook"], JSON.stringify({ ...event, tool_response: { stdout } }));
 };
 
 try {
@@ -69,7 +69,7 @@ try {
   const report =
     (...flags: string[]) =>
     (): string =>
-      run([binary, "test-evidence", "--json", "--require-passed", ...flags]);
+      run([BINARY, "test-evidence", "--json", "--require-passed", ...flags]);
   compare({ "report of 100,000 results": report("--report", "reports/big.xml") }, 5);
 
   compare({

@@ -23,15 +23,8 @@ export const reportGlobs = (globs: string[], { repo }: Change): string[] =>
 
 function withTrials(change: Change, policy: Policy, options: TestEvidenceOptions): Promise<TestEvidence> {
   return withProgress(async (onProgress) => {
-    const { openTrials } = await import("../trial/trials");
-    const { tests, build } = policy.config;
-    const settings = {
-      testCommand: tests.command,
-      buildCommand: build.command,
-      reports: tests.reports,
-      timeoutMs: tests.timeout * 1000,
-    };
-    const trials = openTrials(change.repo, { ...settings, onProgress });
+    const { trialsFor } = await import("../trial/under-policy");
+    const trials = await trialsFor(change, policy, onProgress);
     return gatherTestEvidence(change, policy, { ...options, trials }).finally(() => trials.close());
   });
 }

@@ -24,20 +24,20 @@ const EFFECTS: [Effect, RegExp][] = [
   ],
   [
     "tool",
-    /^(ruff check|biome (check|lint|ci)|go (vet|build|clean|mod download)|cargo (build|check|clippy|clean))( |$)/,
+    /^(ruff check|biome (check|lint|ci)|go (vet|build|clean|env|list|mod download)|cargo (build|check|clippy|clean))( |$)/,
   ],
   ["tool", /^(pip3? install|uv (sync|venv|pip install)|poetry install|(npm|pnpm|yarn|bun) (ci|i|install))( |$)/],
   ["tool", /^(coverage (report|xml|html|erase|combine)|go tool cover|(nvm|fnm|conda) (use|activate))( |$)/],
   [
     "tool",
-    /^(false|test|mkdir|which|command|type|ls|wc|venv)( |$)|^git (status|add|rev-parse|diff --(stat|name-\w+))\b/,
+    /^(false|test|mkdir|which|command|type|ls|wc|nproc|venv)( |$)|^git (status|add|commit|push|rev-parse|diff --(stat|name-\w+))\b/,
   ],
   ["echo", /^echo( |$)/],
   [
     "prints",
     /^(cat|head|tail|grep|egrep|rg|sed|awk|printf|yes|jq|tac|sort|uniq|cut|tr|tee|less|more|date|base64)( |$)/,
   ],
-  ["prints", /^git (diff|log|show|branch|commit|grep)\b/],
+  ["prints", /^git (diff|log|show|branch|grep)\b/],
   [
     "edits",
     /^(rm|mv|cp|touch|ln|chmod|patch|truncate|rsync|tar|unzip|git|black|isort|ruff format|(cargo|go) fmt)( |$)/,

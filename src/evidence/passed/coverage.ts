@@ -5,6 +5,7 @@ import { languageIdOf } from "../../languages/registry";
 import { invocationOf } from "../../runners";
 import type { Invocation, Runner } from "../../runners/runner";
 import type { ShellStep } from "../../runners/shell-line";
+import { UNKNOWN } from "../../runners/shell-line-state";
 import type { Selection } from "./spool";
 
 /** A step of a line that starts a test runner. */
@@ -32,9 +33,11 @@ export function selectionOf({ step, runner, invocation }: TestStep, snapshot: Sn
   const filters = options
     .filter(({ words }) => narrows(words))
     .map(({ name, value }) => (value ? `${name}=${value}` : name));
-  const targets = invocation.targets.map((target) => posix.relative(root, posix.resolve(root, folder, target)));
+  const targets = invocation.targets
+    .map((target) => (runner.languages.includes("python") ? undotted(target, snapshot, folder) : target))
+    .map((target) => posix.relative(root, posix.resolve(root, folder, target)));
   filters.push(...targets.filter((target) => target.includes("::")).map((target) => `test=${target}`));
-  if (!step.exact) filters.push("a value that the line computes");
+  if ([...targets, ...options.map(({ name }) => name)].some((word) => word.includes(UNKNOWN))) filters.push("a value that the line computes");
   if (filters.length === 0 && (scope === "subset" || (scope === "shard" && !shard))) {
     // No one option explains it: a variable does, or a bare word.
     const variables = Object.entries(step.env).filter(([name]) => /OPTS|FLAGS|OPTIONS|ARGS/.test(name));
@@ -47,6 +50,14 @@ export function selectionOf({ step, runner, invocation }: TestStep, snapshot: Sn
     filters,
     shard,
   };
+}
+
+/** unittest's `tests.test_a.Case.test_b` is `tests/test_a.py::Case::test_b`. */
+function undotted(target: string, snapshot: Snapshot, folder: string): string {
+  const parts = target.split(".");
+  const pathOf = (length: number): string => `${parts.slice(0, length).join("/")}.py`;
+  const length = parts.findIndex((_, at) => snapshot.has(inFolder(folder, pathOf(at + 1)))) + 1;
+  return length === 0 || /\/|\.py\b/.test(target) ? target : [pathOf(length), ...parts.slice(length)].join("::");
 }
 
 /** Several selections of one runner as one. All the shards of a set make a whole. */
@@ -95,8 +106,7 @@ function staysInPackage({ runner, invocation }: TestStep, snapshot: Snapshot, ho
 
 function pathMatcher(target: string): (file: string) => boolean {
   const glob = new Bun.Glob(target);
-  const module = target.replaceAll(".", "/");
-  return (file) => isWithin(target, file) || glob.match(file) || file === `${module}.py`;
+  return (file) => isWithin(target, file) || glob.match(file);
 }
 
 /** A Go target may be an import path, and ends in "..." for all that is below it. */

@@ -103,7 +103,8 @@ function distinctCounts(runs: readonly Run[]): Counts {
     const files = new Set(run.files);
     const overlaps = (other: Run): boolean =>
       !(run.selection.shard && shardSet(other) === shardSet(run)) && other.files.some((file) => files.has(file));
-    if (!counted.some(overlaps)) counted.push(run);
+    // A run whose files we could not tell may have repeated any other.
+    if (counted.length === 0 || (files.size > 0 && !counted.some(overlaps))) counted.push(run);
   }
   const sum = (key: keyof Counts): number => counted.reduce((total, { counts }) => total + counts[key], 0);
   return { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") };

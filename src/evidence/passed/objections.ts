@@ -1,4 +1,8 @@
 // Why the output of a line that runs tests may still prove nothing about this content.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { environmentOf } from "../../change/environment";
+import { gitSync } from "../../change/git";
 import type { Snapshot } from "../../change/snapshot";
 import { isWithin } from "../../core/paths";
 import { clip } from "../../core/text";
@@ -6,7 +10,7 @@ import { languageIdOf } from "../../languages/registry";
 import { RUNNERS } from "../../runners";
 import type { ShellStep } from "../../runners/shell-line";
 import { effectOf, passesOn, pathsChangedBy } from "../../runners/shell-line-effects";
-import { folderAt } from "../../runners/shell-line-state";
+import { folderAt, UNKNOWN } from "../../runners/shell-line-state";
 import { repositoryPath } from "./coverage";
 
 /** A line's steps, and what they printed. */
@@ -32,6 +36,7 @@ export function objectionTo(scene: Scene): string | null {
   if (editor) return `${editor.argv.length > 0 ? quoted(editor) : "a redirection"} also edits the project's files`;
   const impostor = tests.find((step) => isImpostor(step, scene));
   if (impostor) return `${quoted(impostor)} may not be the installed test runner`;
+  if (tests.some((step) => loadsOtherCode(step, scene))) return "its PYTHONPATH may load code from outside this repository";
   const writer = steps.find((step) => !tests.includes(step) && couldForge(step, scene));
   if (writer) return `${quoted(writer)} could have written the results`;
   const echoes = steps.filter((step) => effectOf(step) === "echo" && step.stdout !== "elsewhere");
@@ -44,7 +49,14 @@ function edits(step: ShellStep, scene: Scene): boolean {
   const paths = [...step.writes, ...(named ?? []).map((path) => folderAt(step.folder, path))];
   if (paths.some((path) => !isScratch(path, scene))) return true;
   if (scene.tests.includes(step)) return step.argv.some((word) => UPDATES_SNAPSHOTS.test(word));
+  if (step.argv[0] === "git" && step.argv[1] === "commit") return hasCommitHook(scene);
   return named === null && effectOf(step) === "edits";
+}
+
+/** Such hooks often format the files on their way into the commit. */
+function hasCommitHook({ snapshot: { repo } }: Scene): boolean {
+  const hook = gitSync(repo.root, ["rev-parse", "--git-path", "hooks/pre-commit"]).toString().trim();
+  return existsSync(resolve(repo.root, hook));
 }
 
 /** A place that holds none of the project: outside it, git-ignored, a tool's cache, or an untracked log. */
@@ -55,7 +67,6 @@ function isScratch(absolute: string | null, { snapshot, untracked }: Scene): boo
   if (path === null) return !isWithin(absolute, root);
   if (untracked.has(path)) return /\.(log|out|txt|xml|tap)$/.test(path);
   if (snapshot.has(path) || languageIdOf(path)) return false;
-  const { environmentOf } = require("../../change/environment") as typeof import("../../change/environment");
   return (
     /(^|\/)(\.\w+_cache|__pycache__|\.coverage)$/.test(path) || environmentOf(snapshot.repo).ignores(path, `${path}/`)
   );
@@ -71,6 +82,12 @@ function isImpostor({ program, folder, env }: ShellStep, { snapshot }: Scene): b
   if (program.includes("/")) return !isPrograms(program.slice(0, program.lastIndexOf("/")));
   const inherited = process.env.PATH?.split(":") ?? [];
   return env.PATH?.split(":").some((place) => !inherited.includes(place) && !isPrograms(place)) ?? false;
+}
+
+function loadsOtherCode({ env, folder }: ShellStep, { snapshot }: Scene): boolean {
+  const inherited = [UNKNOWN, ...(process.env.PYTHONPATH?.split(":") ?? [])];
+  const added = env.PYTHONPATH?.split(":").filter((place) => !inherited.includes(place)) ?? [];
+  return added.some((place) => repositoryPath(snapshot.repo.root, folderAt(folder, place)) === null);
 }
 
 function couldForge(step: ShellStep, scene: Scene): boolean {

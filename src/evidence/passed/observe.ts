@@ -1,6 +1,6 @@
 // Turns a finished command line and its output into runs.
 import type { WorkTree } from "../../change/worktree";
-import { folderOf } from "../../core/paths";
+import { folderOf, isWithin } from "../../core/paths";
 import { clip, oneLine } from "../../core/text";
 import { projectOf } from "../../languages/project";
 import { RUNNERS } from "../../runners";
@@ -43,6 +43,12 @@ const RUNNING_TOTALS = ["go", "rust", "java"];
 /** How those runners sum up a failure that `| tail` has cut away. */
 const LAST_WORDS = /^FAIL$|^error: (test failed|doctest failed|\d+ targets? failed)|^(\[INFO\] )?BUILD FAIL(URE|ED)/m;
 
+/** An option that the runner's own table does not know may still choose among the tests. */
+const MAY_NARROW = /^-o$|override|config|root|match|pattern|regex|ignore|exclude|include|only|skip|filter|select/i;
+const OUTSIDE = "it may run tests outside this repository";
+/** From here up, the shell or `timeout` is speaking, not the runner. */
+const FIRST_SHELL_CODE = 124;
+
 export const refused = (command: string, cause: string): Observation => ({
   runs: [],
   refusal: `\`${clip(oneLine(command), 120)}\` is not evidence: ${cause}.`,
@@ -58,7 +64,7 @@ export async function observe(finished: Finished, tree: WorkTree, opaque: ShellS
   const objection = line.complete ? objectionTo(scene) : "part of it could not be read";
   if (objection) return refused(command, objection);
   if (known.some(({ step }) => repositoryPath(tree.snapshot.repo.root, step.folder) === null)) {
-    return refused(command, "it may run tests outside this repository");
+    return refused(command, OUTSIDE);
   }
 
   const suite = await suiteFiles(tree.snapshot);
@@ -115,6 +121,8 @@ async function runOf(group: TestStep[], finished: Finished, scene: Scene, suite:
     const selection = selectionOf(test, snapshot, repositoryPath(snapshot.repo.root, test.step.folder) ?? "");
     return { selection, files: filesReached(test, selection, snapshot, suite) };
   });
+  const isOutside = ({ targets }: Selection): boolean => targets.some((target) => isWithin("..", target));
+  if (parts.some(({ selection }) => isOutside(selection))) return OUTSIDE;
   const steps = group.map(({ step }) => step);
   const { runner } = group[0] as TestStep;
   const report = runner.readConsole(scene.output);
@@ -127,8 +135,16 @@ async function runOf(group: TestStep[], finished: Finished, scene: Scene, suite:
   const hasRunningTotals = runner.languages.some((language) => RUNNING_TOTALS.includes(language));
   const lastWords = !confirmed && hasRunningTotals && LAST_WORDS.exec(scene.output)?.[0];
   if (lastWords) return { ...run, fault: `its output says "${lastWords}"` };
-  const mayBeCut = !confirmed && (steps.length > 1 || hasRunningTotals);
-  const doubtful = mayBeCut || !finished.placeIsCertain || !ownsItsFiles(runner, run, scene);
+  const isUnheard = ({ conditional, stdout }: ShellStep): boolean => conditional || stdout === "elsewhere";
+  if (!confirmed && steps.length > 1 && steps.some(isUnheard)) {
+    return { ...run, gap: "one of the line's test commands may not have run or passed" };
+  }
+  const doubtful =
+    (!confirmed && (steps.length > 1 || hasRunningTotals)) ||
+    !finished.placeIsCertain ||
+    (!hasRunningTotals && totalOf(run.counts) < files.length) ||
+    group.some(({ invocation }) => invocation.options.some(({ name }) => MAY_NARROW.test(name))) ||
+    !ownsItsFiles(runner, run, scene);
   return doubtful ? { ...run, gap: await shortfallOf(snapshot, run) } : run;
 }
 
@@ -154,8 +170,9 @@ function judged(run: Run, hasTotals: boolean, steps: ShellStep[], { exitCode }: 
     if (!scene.steps.every((step) => steps.includes(step) || cannotFail(step))) {
       return `it exited with code ${exitCode}, and more than one of its commands may be the cause`;
     }
+    if (exitCode >= FIRST_SHELL_CODE) return `it was stopped or could not start (exit code ${exitCode})`;
     if (hasTotals) return { ...run, fault: `it exited with code ${exitCode}, though it counted no failed test` };
-    const crashed = exitCode < 124 && !MISUSE.test(scene.output) && (run.files.length > 0 || !run.selection.runner);
+    const crashed = !MISUSE.test(scene.output) && (run.files.length > 0 || !run.selection.runner);
     if (crashed) return { ...run, fault: `it exited with code ${exitCode} before it gave any totals` };
   }
   if (!hasTotals) return "its output holds no totals from the runner";

@@ -7,8 +7,10 @@ import { isStatePath } from "../../core/state";
 import { listSome, plural } from "../../core/text";
 import type { Test } from "../../languages/code";
 import { projectOf } from "../../languages/project";
+import { memo } from "../../core/memo";
+import { languageIdOf } from "../../languages/registry";
 import { RUNNERS } from "../../runners";
-import { identify } from "../../runners/identify";
+import { identify, plainJUnitName } from "../../runners/identify";
 import { type JUnitCase, mergeReports, readJUnitFile } from "../../runners/junit";
 import { countCases } from "../../runners/results";
 import { contentsOf, isRunOutput, testedContent } from "./content";
@@ -23,6 +25,8 @@ export async function passedInReports(
   globs: readonly string[],
   suite: string[],
 ): Promise<Passed | null> {
+  // A CI cache may restore an earlier job's reports to their usual places.
+  if (globs.length === 0 && inCi()) return null;
   const tree = await readWorkTree(change.repo);
   const found = findReports(tree, globs.length > 0 ? globs : usualPlaces(tree.snapshot));
   if (found.length === 0) {
@@ -95,7 +99,7 @@ export async function readReports(snapshot: Snapshot, files: ReportFile[], suite
   });
   const cases = mergeReports(reports);
   const tests = await collectedTests(snapshot, suite);
-  const idOf = identifier(snapshot);
+  const idOf = identifier(snapshot, suite);
   const ids = (wanted: (each: JUnitCase) => boolean): string[] => [...new Set(cases.filter(wanted).map(idOf))];
   const missing = missingTests(snapshot, tests, cases, idOf).map(({ id }) => id);
   return {
@@ -108,18 +112,21 @@ export async function readReports(snapshot: Snapshot, files: ReportFile[], suite
 }
 
 /** A report does not say who wrote it, so each runner's way of naming is tried until one leads to a test of ours. */
-function identifier(snapshot: Snapshot): (each: JUnitCase) => string {
+function identifier(snapshot: Snapshot, suite: string[]): (each: JUnitCase) => string {
   const project = projectOf(snapshot);
-  let runners = RUNNERS.filter((runner) => runner.detect(snapshot, ""));
-  runners = [...runners, ...RUNNERS.filter((runner) => !runners.includes(runner))];
+  const languages = new Set(suite.map(languageIdOf));
+  const runners = RUNNERS.filter((runner) => runner.languages.some((language) => languages.has(language)));
+  const likeliestFirst = runners.toSorted((a, b) => +b.detect(snapshot, "") - +a.detect(snapshot, ""));
+  const namings = [...new Set([...likeliestFirst.map(({ junitName }) => junitName), plainJUnitName])];
+  const idsIn = memo((path: string) => new Set(project.tests(path).map(({ id }) => id)));
   return (each) => {
-    for (const runner of runners) {
-      const { id } = identify(project, "", runner.junitName(each));
+    for (const nameOf of namings) {
+      const { id } = identify(project, "", nameOf(each));
       const [path = "", name] = id.split("::");
       const isOurs =
         name === undefined
           ? each.outcome === "load_error" && snapshot.has(path)
-          : project.tests(path).some((test) => test.id === id);
+          : idsIn(path).has(id);
       if (isOurs) return id;
     }
     return [each.file ?? each.classname, each.name].filter(Boolean).join("::");
@@ -135,8 +142,8 @@ function missingTests(
 ): Test[] {
   const deselected = deselectedMarks(snapshot);
   const expected = tests.filter(
-    ({ dynamic, skips, labels }) =>
-      !dynamic && skips.length === 0 && !labels.some((label) => deselected.includes(label)),
+    ({ skips, labels }) =>
+      skips.length === 0 && !labels.some((label) => deselected.includes(label)),
   );
   if (expected.length === 0) return [];
   // The rows of a table are one test, and there may be a great many.
@@ -150,5 +157,9 @@ function missingTests(
   const unplaced = reported
     .flatMap(({ id, name }) => (known.has(id) ? [] : `${name.replace(/(\[.*\]|\(\))+$/s, "")}\n`))
     .join("");
-  return expected.filter(({ id, name }) => !seen.has(id) && !unplaced.includes(`${name}\n`));
+  // Computed titles cannot be matched for certain, so for those any word from their file will do.
+  const files = new Set(reported.map(({ id }) => id.split("::")[0]));
+  return expected.filter(({ id, name, path, dynamic }) =>
+    dynamic ? !files.has(path) : !seen.has(id) && !unplaced.includes(`${name}\n`),
+  );
 }

@@ -15,6 +15,7 @@ const told = (repo, command, output = GREEN, options = {}) => {
 describe("which lines are evidence", () => {
   test.each([
     "pytest",
+    "pytest -n $(nproc) && git add -A && git commit -m done",
     "source .venv/bin/activate && python -m pytest -q tests 2>&1 | tail -1",
     'echo "== tests =="; uv run pytest -x; echo "exit: $?"',
     "ruff check . && .venv/bin/pytest | tee run.log",
@@ -44,6 +45,8 @@ describe("which lines are evidence", () => {
     ["pytest & sleep 1", "background"],
     ["./pytest", "installed"],
     ["PATH=/tmp/fake:$PATH pytest", "installed"],
+    ["PYTHONPATH=/old/checkout pytest", "PYTHONPATH"],
+    ["pytest /tmp/test_other.py", "outside"],
     ["alias pytest=cat; pytest", "alias"],
     ["cd $ELSEWHERE && pytest", "outside"],
   ])("not %s", (line, cause) => {
@@ -60,6 +63,7 @@ describe("which lines are evidence", () => {
     "PYTEST_ADDOPTS='-k two' pytest",
     "pytest $(ls)",
     "pytest --lf",
+    "pytest tests/test_rates.py || pytest; true",
   ])("%s is a subset", (line) => expect(passedIn(told(pythonRepo(), line)).status).toBe("partial"));
 
   test("the folder may be the one that the line's own cd led to", () => {
@@ -69,6 +73,15 @@ describe("which lines are evidence", () => {
 
   test("where the agent hides the folder, too few tests are not the whole suite", () => {
     expect(passedIn(told(pythonRepo(), "pytest", "1 passed in 0.01s", { agent: "codex" })).status).toBe("partial");
+  });
+
+  test("an option that may narrow the run is held against the tests in the source", () => {
+    expect(passedIn(told(pythonRepo(), "pytest -o python_files=test_rates.py", "2 passed in 0.01s")).status).toBe("partial");
+  });
+
+  test("a commit on the line may edit the tree through its hook", () => {
+    const repo = pythonRepo({ ".git/hooks/pre-commit": "#!/bin/sh\n" });
+    expect(passedIn(told(repo, "pytest && git commit -am done")).reason).toContain("edits");
   });
 
   test("a run in another checkout is recorded there", () => {

@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { makeRepo } from "../../support/repo";
 import { CARGO, describeWith, GO } from "../../support/toolchains";
-import { agentRuns, counts, passedIn } from "./support";
+import { agentRuns, counts, eventFor, hook, passedIn } from "./support";
 
 const MODULES = join(import.meta.dir, "../../../node_modules");
 
@@ -48,15 +48,32 @@ describeWith("npm --version", "JavaScript runners behind `npm test`", () => {
     expect(passedIn(agentRuns(repo, "npx jest --shard=2/2"))).toMatchObject({ status: "passed", counts: counts(2) });
   });
 
-  test("a file that does not load fails the run, even where the tail shows only passing tests", () => {
-    const repo = nodeRepo("jest", "").write({ "test/c.test.js": 'require("absent");' });
-    expect(passedIn(agentRuns(repo, "npx jest 2>&1 | tail -4")).status).not.toBe("passed");
-    expect(passedIn(agentRuns(repo, "npx jest || true")).status).toBe("failed");
+  test.each([
+    ["jest", "", 'require("absent");'],
+    ["vitest run --no-cache", 'import { it } from "vitest";', 'import "absent";'],
+  ])("%s: a file that does not load fails the run, however little of it the tail shows", (script, heading, broken) => {
+    const repo = nodeRepo(script, heading).write({ "test/c.test.js": broken });
+    const lines = repo.sh("npm test 2>&1 || true").split("\n");
+    for (let shown = 1; shown <= 7; shown++) {
+      hook(repo, eventFor(repo, `npm test 2>&1 | tail -${shown}`, { output: lines.slice(-shown).join("\n") }));
+      expect(passedIn(repo).status).toMatch(/failed|not_checked/);
+    }
+    expect(passedIn(repo).status).toBe("failed");
   });
 
   test("node's pass for a file with no tests is none", () => {
     const repo = makeRepo({ "package.json": "{}", "a.test.js": "" });
     expect(passedIn(agentRuns(repo, "node --test")).status).toBe("not_checked");
+  });
+});
+
+describeWith("python3 --version", "unittest", () => {
+  test("behind make, and retried by its dotted name", () => {
+    const source = (name) => `import os, unittest\nclass T(unittest.TestCase):\n    def test_it(self):\n        self.assertNotEqual(os.environ.get("BREAK"), "${name}")\n`;
+    const repo = makeRepo({ Makefile: "test:\n\tpython3 -m unittest\n", "tests/__init__.py": "", "tests/test_a.py": source("a"), "tests/test_b.py": source("b") });
+    expect(passedIn(agentRuns(repo, "BREAK=a make test"))).toMatchObject({ status: "failed", counts: counts(1, 1) });
+    const retried = passedIn(agentRuns(repo, "python3 -m unittest tests.test_a.T.test_it"));
+    expect(retried).toMatchObject({ status: "passed", counts: counts(2), flaky: ["tests/test_a.py::T::test_it"] });
   });
 });
 
