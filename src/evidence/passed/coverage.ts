@@ -37,7 +37,8 @@ export function selectionOf({ step, runner, invocation }: TestStep, snapshot: Sn
     .map((target) => (runner.languages.includes("python") ? undotted(target, snapshot, folder) : target))
     .map((target) => posix.relative(root, posix.resolve(root, folder, target)));
   filters.push(...targets.filter((target) => target.includes("::")).map((target) => `test=${target}`));
-  if ([...targets, ...options.map(({ name }) => name)].some((word) => word.includes(UNKNOWN))) filters.push("a value that the line computes");
+  if ([...targets, ...options.map(({ name }) => name)].some((word) => word.includes(UNKNOWN)))
+    filters.push("a value that the line computes");
   if (filters.length === 0 && (scope === "subset" || (scope === "shard" && !shard))) {
     // No one option explains it: a variable does, or a bare word.
     const variables = Object.entries(step.env).filter(([name]) => /OPTS|FLAGS|OPTIONS|ARGS/.test(name));

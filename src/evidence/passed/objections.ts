@@ -36,7 +36,8 @@ export function objectionTo(scene: Scene): string | null {
   if (editor) return `${editor.argv.length > 0 ? quoted(editor) : "a redirection"} also edits the project's files`;
   const impostor = tests.find((step) => isImpostor(step, scene));
   if (impostor) return `${quoted(impostor)} may not be the installed test runner`;
-  if (tests.some((step) => loadsOtherCode(step, scene))) return "its PYTHONPATH may load code from outside this repository";
+  if (tests.some((step) => loadsOtherCode(step, scene)))
+    return "its PYTHONPATH may load code from outside this repository";
   const writer = steps.find((step) => !tests.includes(step) && couldForge(step, scene));
   if (writer) return `${quoted(writer)} could have written the results`;
   const echoes = steps.filter((step) => effectOf(step) === "echo" && step.stdout !== "elsewhere");

@@ -3,11 +3,11 @@ import type { Change } from "../../change/change";
 import type { Snapshot } from "../../change/snapshot";
 import { readWorkTree, type WorkTree } from "../../change/worktree";
 import { messageOf } from "../../core/errors";
+import { memo } from "../../core/memo";
 import { isStatePath } from "../../core/state";
 import { listSome, plural } from "../../core/text";
 import type { Test } from "../../languages/code";
 import { projectOf } from "../../languages/project";
-import { memo } from "../../core/memo";
 import { languageIdOf } from "../../languages/registry";
 import { RUNNERS } from "../../runners";
 import { identify, plainJUnitName } from "../../runners/identify";
@@ -123,10 +123,7 @@ function identifier(snapshot: Snapshot, suite: string[]): (each: JUnitCase) => s
     for (const nameOf of namings) {
       const { id } = identify(project, "", nameOf(each));
       const [path = "", name] = id.split("::");
-      const isOurs =
-        name === undefined
-          ? each.outcome === "load_error" && snapshot.has(path)
-          : idsIn(path).has(id);
+      const isOurs = name === undefined ? each.outcome === "load_error" && snapshot.has(path) : idsIn(path).has(id);
       if (isOurs) return id;
     }
     return [each.file ?? each.classname, each.name].filter(Boolean).join("::");
@@ -142,8 +139,7 @@ function missingTests(
 ): Test[] {
   const deselected = deselectedMarks(snapshot);
   const expected = tests.filter(
-    ({ skips, labels }) =>
-      skips.length === 0 && !labels.some((label) => deselected.includes(label)),
+    ({ skips, labels }) => skips.length === 0 && !labels.some((label) => deselected.includes(label)),
   );
   if (expected.length === 0) return [];
   // The rows of a table are one test, and there may be a great many.

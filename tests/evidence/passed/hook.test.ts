@@ -76,7 +76,9 @@ describe("which lines are evidence", () => {
   });
 
   test("an option that may narrow the run is held against the tests in the source", () => {
-    expect(passedIn(told(pythonRepo(), "pytest -o python_files=test_rates.py", "2 passed in 0.01s")).status).toBe("partial");
+    expect(passedIn(told(pythonRepo(), "pytest -o python_files=test_rates.py", "2 passed in 0.01s")).status).toBe(
+      "partial",
+    );
   });
 
   test("a commit on the line may edit the tree through its hook", () => {

@@ -69,8 +69,14 @@ describeWith("npm --version", "JavaScript runners behind `npm test`", () => {
 
 describeWith("python3 --version", "unittest", () => {
   test("behind make, and retried by its dotted name", () => {
-    const source = (name) => `import os, unittest\nclass T(unittest.TestCase):\n    def test_it(self):\n        self.assertNotEqual(os.environ.get("BREAK"), "${name}")\n`;
-    const repo = makeRepo({ Makefile: "test:\n\tpython3 -m unittest\n", "tests/__init__.py": "", "tests/test_a.py": source("a"), "tests/test_b.py": source("b") });
+    const source = (name) =>
+      `import os, unittest\nclass T(unittest.TestCase):\n    def test_it(self):\n        self.assertNotEqual(os.environ.get("BREAK"), "${name}")\n`;
+    const repo = makeRepo({
+      Makefile: "test:\n\tpython3 -m unittest\n",
+      "tests/__init__.py": "",
+      "tests/test_a.py": source("a"),
+      "tests/test_b.py": source("b"),
+    });
     expect(passedIn(agentRuns(repo, "BREAK=a make test"))).toMatchObject({ status: "failed", counts: counts(1, 1) });
     const retried = passedIn(agentRuns(repo, "python3 -m unittest tests.test_a.T.test_it"));
     expect(retried).toMatchObject({ status: "passed", counts: counts(2), flaky: ["tests/test_a.py::T::test_it"] });
