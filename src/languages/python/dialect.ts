@@ -23,7 +23,7 @@ export const dialect: Dialect = {
   rules: (facts) => rulesFor(namesIn(facts)),
   code(file) {
     const topLevel = lazy(() => topLevelOf(file.root, file.lower));
-    const tests = lazy(() => testsOf(file, topLevel()));
+    const tests = lazy(() => testsOf(file, topLevel));
     const used = lazy(() => references(file));
     return {
       tests,

@@ -1,5 +1,6 @@
 // What decorators and `pytestmark` say about a test.
 
+import { lazy } from "../../../core/memo";
 import type { Expr, Skip, Step, Table } from "../../code";
 import { callExpr, lastName, operatorExpr } from "../../exprs";
 import type { Names } from "./names";
@@ -13,10 +14,14 @@ export interface TestMark {
 /** The value last given to a name at the top level: "pytestmark", "TestCart.__test__". */
 export type Values = (name: string) => TestMark | undefined;
 
-export function valuesIn(steps: readonly Step[]): Values {
-  const values = new Map<string, TestMark>();
-  for (const step of steps) if (step.kind === "assign") for (const name of step.targets) values.set(name, step);
-  return (name) => values.get(name);
+export function valuesIn(topLevel: () => readonly Step[]): Values {
+  const values = lazy(
+    () =>
+      new Map(
+        topLevel().flatMap((step) => (step.kind === "assign" ? step.targets.map((name) => [name, step] as const) : [])),
+      ),
+  );
+  return (name) => values().get(name);
 }
 
 const MAX_ALIAS_DEPTH = 5;

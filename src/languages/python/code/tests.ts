@@ -38,7 +38,7 @@ function skipsOfBranches(statement: Node, lower: Lower): Skip[] {
   });
 }
 
-export function testsOf({ facts, root, lower }: ParsedFile, topLevel: Step[]): Test[] {
+export function testsOf({ facts, root, lower }: ParsedFile, topLevel: () => Step[]): Test[] {
   const names = namesIn(facts);
   const values = valuesIn(topLevel);
   const bodyOf = (statement: Node) => lower.steps(field(undecorated(statement), "body"));
@@ -46,7 +46,7 @@ export function testsOf({ facts, root, lower }: ParsedFile, topLevel: Step[]): T
   const assigned = (name: string) => [values(name) ?? []].flat().flatMap((mark) => expand(mark, values));
   const decorating = (statement: Node) =>
     decoratorsOf(statement).flatMap((node) => expand({ value: lower.expr(node), line: lineOf(node) }, values));
-  const moduleSkips = skipsOfModule(topLevel, (mark) => skipsOf(expand(mark, values)));
+  const moduleSkips = lazy(() => skipsOfModule(topLevel(), (mark) => skipsOf(expand(mark, values))));
   const setupIn = memo((scope: Node) =>
     (scope === root ? bindingsIn(root) : membersOf(scope))
       .filter(runsUnasked)
@@ -66,36 +66,46 @@ export function testsOf({ facts, root, lower }: ParsedFile, topLevel: Step[]): T
       `${path.slice(0, depth + 1).join(".")}.`,
       ...lineage.slice(1).map((base) => `${fieldText(undecorated(base), "name")}.`),
     ]);
-    const marks = [
+    // Lowering a decorator can mean lowering a whole table, and most tests are only asked for their name.
+    const marks = lazy(() => [
       ...[statement, ...classes].flatMap(decorating),
       ...["", ...prefixes.flat()].flatMap((prefix) => assigned(`${prefix}pytestmark`)),
-    ];
-    const tables = marks.flatMap(({ value }) => tableOf(value, names));
-    const hasNoRows = tables.some(({ rows }) => rows.kind === "collection" && rows.items.length === 0);
-    const own = parametersOf(undecorated(statement)).filter((parameter) => parameter !== "self" && parameter !== "cls");
+    ]);
+    const tables = lazy(() => marks().flatMap(({ value }) => tableOf(value, names)));
+    const hasNoRows = () => tables().some(({ rows }) => rows.kind === "collection" && rows.items.length === 0);
+    const skips = lazy(() => [
+      ...skipsOf(marks()),
+      ...moduleSkips(),
+      ...skipsOfBranches(statement, lower),
+      ...[[""], ...prefixes, [`${[...path, name].join(".")}.`]].flatMap(switchedOff),
+      ...(hasNoRows() ? [{ kind: "skip" as const, condition: null, line: lineOf(statement) }] : []),
+    ]);
     return {
       id: testId(facts.path, [...path, name]),
       path: facts.path,
       groups: path,
       name,
-      dynamic: tables.some((table) => table.names.length === 0),
       span: spanOf(statement),
       uncollected,
-      skips: [
-        ...skipsOf(marks),
-        ...moduleSkips,
-        ...skipsOfBranches(statement, lower),
-        ...[[""], ...prefixes, [`${[...path, name].join(".")}.`]].flatMap(switchedOff),
-        ...(hasNoRows ? [{ kind: "skip" as const, condition: null, line: lineOf(statement) }] : []),
-      ],
       only: false,
-      labels: marks.flatMap(({ value }) => labelOf(value, names)),
-      parameters: [...own, ...marks.flatMap(({ value }) => fixturesOf(value, names))],
-      tables: () => tables,
+      get dynamic() {
+        return tables().some((table) => table.names.length === 0);
+      },
+      get skips() {
+        return skips();
+      },
+      get labels() {
+        return marks().flatMap(({ value }) => labelOf(value, names));
+      },
+      get parameters() {
+        const own = parametersOf(undecorated(statement)).filter((each) => each !== "self" && each !== "cls");
+        return [...own, ...marks().flatMap(({ value }) => fixturesOf(value, names))];
+      },
+      tables,
       steps: lazy(() => bodyOf(statement)),
       setup: lazy(() => [
         ...[root, ...classes].flatMap(setupIn),
-        ...marks.flatMap(({ value, line }) =>
+        ...marks().flatMap(({ value, line }) =>
           value.kind === "call" && value.role === "mock" ? stepOf(value, line) : [],
         ),
       ]),

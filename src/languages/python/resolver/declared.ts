@@ -6,6 +6,7 @@ import type { ResolverContext } from "../../language";
 import { normalName } from "./distributions";
 import { inlineManifest, isLockFile, isManifest, type Manifest, readManifest } from "./manifests";
 import type { Requirement } from "./requirements";
+import type { Oldest } from "./standard";
 
 export interface Declared {
   /** What the manifests above a file ask for, less the project's own distributions. */
@@ -22,6 +23,7 @@ export interface Declared {
 
 export interface Declarations {
   of(path: string): Declared;
+  oldestFor(path: string): Oldest;
   /** What any manifest in or below a folder asks for, less the distributions that are built there. */
   within(folder: string): string[];
   /** The folder of the nearest manifest above a file that builds a distribution, else the root. */
@@ -71,12 +73,15 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
   );
   const ofFolder = memo((folder: string) => above(folder));
 
+  const of = memo((path: string) => {
+    const script = facts(path);
+    const inline = script && inlineManifest(script);
+    return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
+  });
+
   return {
-    of: memo((path: string) => {
-      const script = facts(path);
-      const inline = script && inlineManifest(script);
-      return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
-    }),
+    of,
+    oldestFor: (path) => () => of(path).oldestMinor,
     within: memo((folder: string) => {
       const manifests = everyManifest()
         .filter((path) => isWithin(folder, path))

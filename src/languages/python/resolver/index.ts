@@ -21,7 +21,7 @@ export function resolver(context: ResolverContext): Resolver {
   const locate = locator(context, modules, declarations);
   return {
     resolve: (from, imported) => locate(from, imported).resolution,
-    lookup: lookups(context, modules, locate, (from) => () => declarations.of(from).oldestMinor),
+    lookup: lookups(context, modules, locate, declarations.oldestFor),
     importWords: (path) => importWords(context.snapshot, path),
   };
 }

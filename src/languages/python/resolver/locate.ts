@@ -4,8 +4,9 @@ import { memo } from "../../../core/memo";
 import { folderOf, foldersAbove, inFolder } from "../../../core/paths";
 import type { Import } from "../../facts";
 import type { Resolution, ResolverContext } from "../../language";
+import { candidateFinder } from "./candidates";
 import type { Declarations } from "./declared";
-import type { Module, Modules } from "./modules";
+import { hasSource, isRegularPackage, type Module, type Modules } from "./modules";
 import { packagesIn } from "./packages";
 import { reachesOutside, rootsIn } from "./roots";
 import { isStandard } from "./standard";
@@ -27,16 +28,12 @@ function inProject(modules: Module[]): Location {
   return { ...at({ status: "found", origin: "project", paths: modules.flatMap(({ files }) => files) }), modules };
 }
 
-const isRegularPackage = ({ files, folders }: Module): boolean => files.length > 0 && folders.length > 0;
-
 export function locator(context: ResolverContext, modules: Modules, declarations: Declarations) {
   const { snapshot } = context;
   const roots = rootsIn(snapshot);
   const packages = packagesIn(context, declarations);
-
-  /** A workspace member is declared and installed like any dependency, but its source is here. */
-  const hasMember = (starts: Module[], top: string): boolean =>
-    starts.some((start) => isRegularPackage(start) && packages.isBuiltHere(start.files[0] as string, top));
+  const candidatesFor = candidateFinder(roots, modules);
+  const { oldestFor } = declarations;
 
   /** The modules that `parts` leads to from any of `starts`, or why there are none. */
   function follow(starts: Module[], parts: string[], specifier: string): Location {
@@ -71,69 +68,55 @@ export function locator(context: ResolverContext, modules: Modules, declarations
     return { ...namespace, folders: [...new Set([...namespace.folders, ...others])] };
   }
 
-  /** What `top` is under each root, with the parts of a namespace package joined. */
-  function startsUnder(folders: string[], top: string, from: string): Module[] {
-    const found = folders.flatMap((folder) => modules.child([folder], top) ?? []);
-    const isNamespace = ({ files, opaque }: Module) => files.length === 0 && !opaque;
-    const portions = found.filter(isNamespace).flatMap((portion) => portion.folders);
-    const regular = found.filter(
-      (module) => !isNamespace(module) && (isRegularPackage(module) || !module.files.includes(from)),
-    );
-    return portions.length > 0 ? [...regular, { files: [], folders: portions }] : regular;
-  }
-
-  function absolute(from: string, { specifier, names }: Pick<Import, "specifier" | "names">): Location {
+  function absolute(from: string, { specifier, names }: Import): Location {
     const parts = specifier.split(".");
     const [top = "", ...below] = parts;
-    const oldest = () => declarations.of(from).oldestMinor;
-    const near = startsUnder(roots.near(from), top, from);
-    const isShadowed = () => near.some(({ files }) => files.length > 0);
-    if (isStandard(specifier, oldest)) return { ...at({ status: "found", origin: "standard" }), isShared: isShadowed };
-
-    const spellings = [parts, ...names.map(({ name }) => [...parts, name])];
+    const { near, firm, loose } = candidatesFor(from, top);
+    if (isStandard(specifier, oldestFor(from))) {
+      return { ...at({ status: "found", origin: "standard" }), isShared: () => near.some(hasSource) };
+    }
+    // A workspace member is declared and installed like any dependency, but its source is here.
+    const isMember = () =>
+      firm().some((start) => isRegularPackage(start) && packages.isBuiltHere(start.files[0] as string, top));
+    const dependency = (spellings: string[][]) => (isMember() ? null : packages.find(from, spellings));
+    const among = (starts: Module[]): Location => ({
+      ...follow(starts, below, specifier),
+      isShared: (name) => dependency([[...parts, name]]) !== null,
+    });
     const reaches = (start: Module) => modules.descend(start, below).rest.length === 0;
+
     const own = near.filter(isRegularPackage);
-    const starts = own.some(reaches)
-      ? own
-      : startsUnder([...new Set([...roots.near(from), ...roots.far(from, top)])], top, from);
+    if (own.some(reaches)) return among(own);
+    // `acme.reports` is the project's even though `acme.db` is a dependency, but a plain `redis.py` may only wrap one.
+    const isHere =
+      below.length > 0 && firm().some((start) => reaches(start) && hasSource(modules.descend(start, below).reached));
+    const found = isHere ? null : dependency([parts, ...names.map(({ name }) => [...parts, name])]);
+    if (found) return at(found);
+    const closest = [near.filter(hasSource), firm()].find((starts) => starts.some(reaches));
+    if (closest) return among(closest);
+    if (loose().some(reaches)) return { ...among(loose()), isShared: () => true };
 
-    const dependency = (asked: string[][]) => (hasMember(starts, top) ? null : packages.find(from, asked));
-    const isShared = (name: string) => dependency([[...parts, name]]) !== null;
-    if (own.some(reaches)) return { ...follow(own, below, specifier), isShared };
-
-    const found = dependency(spellings);
-    const isHere = starts.some((start) => reaches(start) && modules.descend(start, below).reached.files.length > 0);
-    if (found && !(isHere && below.length > 0)) return at(found);
-    const nearby = near.filter(reaches);
-    if (starts.some(reaches))
-      return { ...follow(nearby.length > 0 && isShadowed() ? nearby : starts, below, specifier), isShared };
-    return at(absence(from, parts, starts, near));
-  }
-
-  function absence(from: string, parts: string[], starts: Module[], near: Module[]): Resolution {
-    const [top = "", ...below] = parts;
     const outside = reachesOutside(snapshot, from, top);
-    if (outside === "modules") return { status: "unknown" };
-    const external = packages.explainAbsence(from, parts);
-    if (isStandard(top, () => declarations.of(from).oldestMinor) && !near.some(({ files }) => files.length > 0)) {
-      return {
+    if (outside === "modules") return at({ status: "unknown" });
+    if (isStandard(top, oldestFor(from)) && !near.some(hasSource)) {
+      return at({
         status: "missing",
         subtype: "undeclared_package",
-        detail: `the standard library has no module ${parts.join(".")}`,
-      };
+        detail: `the standard library has no module ${specifier}`,
+      });
     }
-    // A folder that only happens to have the name, such as one of settings for redis, does not make the import local.
-    const holdsCode = ({ files, folders }: Module) =>
-      files.length > 0 || (folders.length > 0 && roots.far(from, top).length > 0);
-    if (starts.some(holdsCode)) {
-      const mayBeDependency = !near.some(isRegularPackage) && !hasMember(starts, top) && packages.mayShare(from, top);
-      return mayBeDependency ? external : follow(starts, below, parts.join(".")).resolution;
-    }
-    if (modules.mayAppear({ files: [], folders: [...new Set([folderOf(from), ...roots.near(from)])] }, top))
-      return IN_ENVIRONMENT;
-    return outside && external.status === "missing"
+    const isLocal = firm().length > 0 && (own.length > 0 || isMember() || !packages.mayShare(from, top));
+    return isLocal ? follow(firm(), below, specifier) : at(absence(from, parts, outside === "path"));
+  }
+
+  /** For a top-level name that is nowhere to be seen. */
+  function absence(from: string, parts: string[], editsPath: boolean): Resolution {
+    const folders = [...new Set([folderOf(from), ...roots.near(from)])];
+    if (modules.mayAppear({ files: [], folders }, parts[0] as string)) return IN_ENVIRONMENT;
+    const verdict = packages.explainAbsence(from, parts);
+    return editsPath && verdict.status === "missing"
       ? { status: "unknown", doubt: "an edit to sys.path may reach it" }
-      : external;
+      : verdict;
   }
 
   const ofFile = memo((from: string) =>

@@ -14,6 +14,10 @@ export interface Module {
   opaque?: boolean;
 }
 
+export const hasSource = ({ files }: Module): boolean => files.length > 0;
+
+export const isRegularPackage = (module: Module): boolean => hasSource(module) && module.folders.length > 0;
+
 export interface Modules {
   /** What `name` is in any of these folders. */
   child(folders: readonly string[], name: string): Module | null;

@@ -12,6 +12,8 @@ export interface Roots {
    * settings and `sys.path` edits can each make any of them a root, and not all of those can be seen from here.
    */
   far(from: string, top: string): string[];
+  /** Whether a folder is a package or lies in one. */
+  isPackaged(folder: string): boolean;
 }
 
 const EDITS_PATH = /\bsys\.path\b|\baddsitedir\b|\bsyspath_prepend\b/;
@@ -48,12 +50,13 @@ export function rootsIn(snapshot: Snapshot): Roots {
   );
 
   return {
+    isPackaged: (folder) => foldersAbove(inFolder(folder, "_")).some(isPackage),
     near: (from) => nearFolder(folderOf(from)),
     far(from, top) {
       const above = foldersAbove(from);
       // The inside of a package is a root only for a script within it, a path edit, or a `src` that is one by mistake.
       return [...(holders().get(top) ?? [])].filter(
-        (folder) => !isPackage(folder) || above.includes(folder) || above.includes(folderOf(folder)) || editsPath(from),
+        (folder) => !isPackage(folder) || above.includes(folder) || nameOf(folder) === "src" || editsPath(from),
       );
     },
   };
