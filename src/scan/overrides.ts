@@ -1,27 +1,7 @@
-import { memo } from "../core/memo";
 import type { Facts, FunctionFact } from "../languages/facts";
-import type { Project } from "../languages/project";
 import { isTestCode } from "../languages/test-code";
-import { isSource, type ScannedFile } from "./file";
-
-/** Searches the project for a word. Questions that are asked together share one search. */
-const searcherOf = memo(({ snapshot }: Project) => {
-  let batch: { words: string[]; found: Promise<string[]> } | undefined;
-  async function search(words: string[]): Promise<string[]> {
-    await new Promise(setImmediate);
-    batch = undefined;
-    const paths = (await snapshot.search(words)).filter((path) => isSource(path) && !isTestCode(path));
-    await snapshot.preload(paths);
-    return paths;
-  }
-  const textOf = memo((path: string) => snapshot.text(path) ?? "");
-  return async (word: string, alongside: string): Promise<string[]> => {
-    const words = batch?.words ?? [];
-    words.push(word);
-    batch ??= { words, found: search(words) };
-    return (await batch.found).filter((path) => textOf(path).includes(word) && textOf(path).includes(alongside));
-  };
-});
+import type { ScannedFile } from "./file";
+import { filesMentioning } from "./mentions";
 
 /** Whether a class in this file descends from `owner` and has its own `method`. */
 function overrides(
@@ -41,9 +21,9 @@ function overrides(
 export async function isOverridden(file: ScannedFile, { owner, name }: FunctionFact): Promise<boolean> {
   if (!owner || file.language === "go") return false;
   if (overrides(file, owner, name)) return true;
-  const candidates = await searcherOf(file.project)(owner, name);
+  const candidates = await filesMentioning(file.project, owner, name);
   return candidates.some((path) => {
-    const facts = file.project.facts(path);
+    const facts = isTestCode(path) ? null : file.project.facts(path);
     return facts !== null && overrides(facts, owner, name);
   });
 }

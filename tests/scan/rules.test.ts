@@ -228,3 +228,10 @@ describe("credentials", () => {
     ],
   ])("in %s %j are not live", async (path, source) => expect(await verdicts(path, source)).toEqual([]));
 });
+
+test("a name that another file sets on a Python module is no phantom, but an attribute of that name is no excuse", async () => {
+  const use = "import config\n\nLEVEL = config.verbose\n";
+  const beside = (line) => ({ "config.py": "", "boot.py": `import config\n\ndef boot(self):\n    ${line} = True\n` });
+  expect(await verdicts("a.py", use, undefined, beside("config.verbose"))).toEqual([]);
+  expect(await verdicts("a.py", use, undefined, beside("self.verbose"))).toEqual(["high phantom_symbol"]);
+});

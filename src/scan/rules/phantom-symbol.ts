@@ -1,5 +1,6 @@
 import type { ScannedFile } from "../file";
 import { importsOf, type ResolvedImport, severityOfMissing } from "../imports";
+import { filesMentioning } from "../mentions";
 import { type Fault, inScripts, type Rule } from "../rule";
 
 const FIX = "Use a name that the module has, or add the missing one.";
@@ -26,8 +27,19 @@ export const phantomSymbol: Rule = {
     },
   },
   looksAfar: true,
-  check: (file) => importsOf(file).flatMap((resolved) => missingNames(file, resolved)),
+  async check(file) {
+    const faults = importsOf(file).flatMap((resolved) => missingNames(file, resolved));
+    const supplied = await Promise.all(faults.map((fault) => isSetFromOutside(file, fault)));
+    return faults.filter((_, at) => !supplied[at]);
+  },
 };
+
+/** Python lets any file give a module a name: `config.verbose = True`. */
+async function isSetFromOutside({ language, project }: ScannedFile, { evidence }: Fault): Promise<boolean> {
+  if (language !== "python") return false;
+  const target = `${evidence?.specifier}.${evidence?.name}`.split(".").slice(-2).join(".");
+  return !target.startsWith(".") && (await filesMentioning(project, `${target} = `)).length > 0;
+}
 
 export function missingNames(file: ScannedFile, { imported, resolution }: ResolvedImport): Fault[] {
   if (resolution.status !== "found") return [];
