@@ -1,5 +1,5 @@
 // Measures what the judge costs in calls, time, request size and memory: bun bench/judge-limits.ts
-import { appendFileSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readdirSync, rmSync, statSync, writeFileSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "../src/core/cleanup";
@@ -19,11 +19,11 @@ function timed(cwd: string, ...args: string[]): { seconds: number; megabytes: nu
   return { seconds, megabytes: resourceUsage.maxRSS / 1e6, stdout: stdout.toString() };
 }
 
-/** Eight open criteria, over a change that adds this many lines. */
+/** Eight open criteria, over a change that adds this many lines. They are not code, which keeps the floor short. */
 async function repositoryWith(lines: number): Promise<string> {
   const root = folder();
   const judgments = Array.from({ length: 8 }, (_, at) => ({ text: `Rate ${at} is fair`, check: "judgment" }));
-  const criteria = [{ text: "The rates exist", check: "artifact", path: "rates_0.py" }, ...judgments];
+  const criteria = [{ text: "The rates exist", check: "artifact", path: "rates_0.txt" }, ...judgments];
   await Bun.write(
     join(root, ".shipmoor/acceptance.yaml"),
     JSON.stringify({ goal: GOAL, acceptance_criteria: criteria }),
@@ -32,9 +32,8 @@ async function repositoryWith(lines: number): Promise<string> {
   git(root, "add", "--all");
   git(root, "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "--message=base");
   for (let file = 0; file < lines / 100; file++) {
-    const rate = (_: unknown, at: number): string =>
-      `def rate_${file}_${at}(kilos):\n    return max(kilos, 1) * ${at}\n`;
-    writeFileSync(join(root, `rates_${file}.py`), Array.from({ length: 50 }, rate).join(""));
+    const rate = (_: unknown, at: number): string => `rate { zone: ${file}, kilos: ${at}, cents: ${at * 400} }\n`;
+    writeFileSync(join(root, `rates_${file}.txt`), Array.from({ length: 100 }, rate).join(""));
   }
   return root;
 }
@@ -52,25 +51,34 @@ async function judged(lines: number): Promise<void> {
   );
 }
 
-/** A 200 MB transcript of one prompt and then records of one kind. */
-function resolved(kind: string, contentOf: (at: number) => unknown): void {
+const OUTPUT_LINE = "a line of output ✓\\n";
+
+/**
+ * A 200 MB transcript: one prompt, then records whose text is about `bytes` long. It is written in small parts,
+ * because a child's peak memory is counted from its parent's.
+ */
+function resolved(kind: "tool results" | "prompts", bytes: number): void {
   const path = join(scratch, "session.jsonl");
-  const record = (content: unknown): string =>
-    `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
-  writeFileSync(path, record(GOAL));
-  for (let at = 0; statSync(path).size < 200e6; at++) appendFileSync(path, record(contentOf(at)));
+  const record = (content: unknown): string => `${JSON.stringify({ type: "user", message: { content } })}\n`;
+  const [opening, closing] = record(kind === "prompts" ? "@" : [{ type: "tool_result", content: "@" }]).split("@");
+  const part = Buffer.from(OUTPUT_LINE.repeat(90));
+  const file = openSync(path, "w");
+  writeSync(file, record(GOAL));
+  for (let at = 0; at < 200e6 / bytes; at++) {
+    writeSync(file, `${opening}${at} `);
+    for (let size = 0; size < bytes; ) size += writeSync(file, part);
+    writeSync(file, `${closing}`);
+  }
+  closeSync(file);
   const { seconds, megabytes, stdout } = timed(scratch, "claim-check", "resolve", "--session", path);
   if (!stdout.includes(GOAL)) throw new Error("the prompt was not found");
-  console.log(`200 MB transcript of ${kind}: ${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB at the peak`);
+  const size = (statSync(path).size / 1e6).toFixed(0);
+  console.log(
+    `${size} MB of ${kind} of ${bytes / 1000} kB: ${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB at the peak`,
+  );
 }
 
-const text = (bytes: number, at: number): string => `${at} ${"a line of output ✓\n".repeat(bytes / 22)}`;
-const toolResult = (bytes: number) => (at: number) => [{ type: "tool_result", content: text(bytes, at) }];
-
+for (const bytes of [3900, 7.7e6, 50e6]) resolved("tool results", bytes);
+for (const bytes of [1950, 7.7e6]) resolved("prompts", bytes);
 await judged(100);
 await judged(50_000);
-resolved("4 kB tool results", toolResult(4e3));
-resolved("6 MB tool results", toolResult(6e6));
-resolved("50 MB tool results", toolResult(50e6));
-resolved("2 kB prompts", (at) => text(2e3, at));
-resolved("6 MB prompts", (at) => text(6e6, at));

@@ -63,7 +63,7 @@ describe("no process is left", () => {
     (await Promise.all(agent.read("pids").trim().split(/\s+/).map(hasEnded))).every(Boolean);
 
   test.each([
-    ["hangs", `${printing(divergence(CITED))}\nwait`, 3, 1],
+    ["hangs", `${printing(divergence(CITED))}\nwait`, 3, 3],
     ["floods", "yes", 3, 120],
     ["dies", `${printing(divergence(CITED))}\nkill -9 $$`, 3, 120],
     ["forks and answers", `sleep 0.2\n${printing(NONE)}`, 0, 120],

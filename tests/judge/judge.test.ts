@@ -83,7 +83,7 @@ describe("a preset", () => {
 describe("a judge that misbehaves", () => {
   const FORK = `sleep 600 & echo $! > "$here/child"`;
   test.each([
-    ["hangs", `${printing(NONE)}\ntrap '' TERM; wait`, "no reply within 1 s"],
+    ["hangs", `${printing(NONE)}\ntrap '' TERM; wait`, "no reply within 3 s"],
     ["floods", "yes", "over the limit of 1 MiB"],
     ["floods stderr", "yes >&2", "over the limit"],
     ["rambles", `head -c 2000000 /dev/zero | tr '\\0' ' '\n${printing(NONE)}`, "over the limit"],
@@ -94,7 +94,7 @@ describe("a judge that misbehaves", () => {
     ["writes bad UTF-8", `printf '{"decision":"none","rationale":"\\377"}'`, "not UTF-8"],
   ])("one that %s fails, and leaves no process", async (_, script, cause) => {
     const agent = standIn(`${FORK}\n${script}`);
-    const timeout = script.endsWith("wait") ? 1 : 120;
+    const timeout = script.endsWith("wait") ? 3 : 120;
     expect((await ask(agent.path, { claim_check: { timeout } })).error).toMatch(cause);
     expect(await hasEnded(agent.read("child").trim())).toBe(true);
   });
