@@ -17,30 +17,30 @@ function write(path: string, text: string): string {
   return absolute;
 }
 
-function run(argv: string[], stdin = ""): string {
-  const { exitCode, stdout, stderr } = Bun.spawnSync(argv, { cwd, env, stdin: Buffer.from(stdin) });
+interface Timing {
+  wall: number;
+  cpu: number;
+}
+
+function run(argv: string[], stdin = ""): Timing {
+  const started = performance.now();
+  const { exitCode, stderr, resourceUsage } = Bun.spawnSync(argv, { cwd, env, stdin: Buffer.from(stdin) });
   if (exitCode !== 0) throw new Error(`${argv.join(" ")} exited ${exitCode}: ${stderr}`);
-  return stdout.toString();
+  return { wall: performance.now() - started, cpu: Number(resourceUsage.cpuTime.total) / 1000 };
 }
 
-/** Prints median times. The commands take turns, so that a busy machine slows them alike. */
-function compare(commands: Record<string, () => unknown>, rounds = ROUNDS): void {
-  const timings = Object.entries(commands).map(([name, command]) => ({ name, command, times: [] as number[] }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { command, times } of timings) {
-      const started = performance.now();
-      command();
-      times.push(performance.now() - started);
-    }
-  }
-  const medians = timings.map(({ times }) => median(times));
-  for (const [at, { name }] of timings.entries()) {
-    const time = medians[at] ?? 0;
-    console.log(`${name.padEnd(34)} ${time.toFixed(1).padStart(7)} ms  ${(time / (medians[0] ?? 1)).toFixed(1)}x`);
+/** Prints median times, and their ratio to the first command's. They take turns, so that a busy machine slows them alike. */
+function compare(commands: Record<string, () => Timing>, rounds = ROUNDS): void {
+  const timings = Array.from({ length: rounds }, () => Object.values(commands).map((command) => command()));
+  const medianOf = (at: number, kind: keyof Timing): number => median(timings.map((round) => round[at]?.[kind] ?? 0));
+  for (const [at, name] of Object.keys(commands).entries()) {
+    const figure = (kind: keyof Timing): string =>
+      `${kind} ${medianOf(at, kind).toFixed(1).padStart(6)} ms ${(medianOf(at, kind) / medianOf(0, kind)).toFixed(1)}x`;
+    console.log(`${name.padEnd(30)} ${figure("wall")}   ${figure("cpu")}`);
   }
 }
 
-const hook = (command: string, stdout: string) => (): string => {
+const hook = (command: string, stdout: string) => (): Timing => {
   const event = { hook_event_name: "PostToolUse", cwd, tool_name: "Bash", tool_input: { command } };
   return run([BINARY, "test-evidence", "hook"], JSON.stringify({ ...event, tool_response: { stdout } }));
 };
@@ -68,7 +68,7 @@ try {
   write("reports/big.xml", `<testsuite>${Array.from({ length: 100 }, (_, n) => rows(n)).join("")}</testsuite>`);
   const report =
     (...flags: string[]) =>
-    (): string =>
+    (): Timing =>
       run([BINARY, "test-evidence", "--json", "--require-passed", ...flags]);
   compare({ "report of 100,000 results": report("--report", "reports/big.xml") }, 5);
 

@@ -100,18 +100,15 @@ function accountOf({ attributes: { message = "" }, children }: Element): string 
 
 const BADNESS = { skipped: 0, passed: 1, failed: 2, load_error: 3 };
 
-const keyOf = ({ file, classname, suites, name }: JUnitCase): string =>
-  [file, classname || suites.join("\0"), name].join("\0");
+/** What tells one test from another. Older node:test gives every case the class "test". */
+export const keyOf = ({ file, classname, suites, name }: JUnitCase): string =>
+  [file, /^(test)?$/.test(classname) ? suites.join("\0") : classname, name].join("\0");
 
 /** A shard that skipped a test says less than the one that ran it, and a failure says most. */
 const badnessOf = ({ outcome, flaky }: JUnitCase): number => BADNESS[outcome] + (flaky ? 0.5 : 0);
 
 const worstOf = (cases: readonly JUnitCase[]): JUnitCase =>
   cases.reduce((worst, each) => (badnessOf(each) > badnessOf(worst) ? each : worst));
-
-/** One case for each name. */
-export const worstOfDuplicates = (cases: readonly JUnitCase[]): JUnitCase[] =>
-  [...Map.groupBy(cases, keyOf).values()].map(worstOf);
 
 /**
  * The cases of several reports as one run, where the worst duplicate wins. Within one report, a repeated name with a

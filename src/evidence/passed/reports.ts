@@ -11,7 +11,7 @@ import { projectOf } from "../../languages/project";
 import { languageIdOf } from "../../languages/registry";
 import { RUNNERS } from "../../runners";
 import { identify, plainJUnitName } from "../../runners/identify";
-import { type JUnitCase, mergeReports, readJUnitFile } from "../../runners/junit";
+import { type JUnitCase, keyOf, mergeReports, readJUnitFile } from "../../runners/junit";
 import { countCases } from "../../runners/results";
 import { contentsOf, isRunOutput, testedContent } from "./content";
 import { ciMismatch, inCi, lastEdit } from "./freshness";
@@ -101,7 +101,7 @@ export async function readReports(snapshot: Snapshot, files: ReportFile[], suite
   const tests = await collectedTests(snapshot, suite);
   const idOf = identifier(snapshot, suite);
   const ids = (wanted: (each: JUnitCase) => boolean): string[] => [...new Set(cases.filter(wanted).map(idOf))];
-  const missing = missingTests(snapshot, tests, cases, idOf).map(({ id }) => id);
+  const missing = missingTests(snapshot, tests, reports, idOf).map(({ id }) => id);
   return {
     counts: countCases(cases),
     failing: ids(({ outcome }) => outcome === "failed" || outcome === "load_error"),
@@ -134,7 +134,7 @@ function identifier(snapshot: Snapshot, suite: string[]): (each: JUnitCase) => s
 function missingTests(
   snapshot: Snapshot,
   tests: Test[],
-  cases: JUnitCase[],
+  reports: JUnitCase[][],
   idOf: (each: JUnitCase) => string,
 ): Test[] {
   const deselected = deselectedMarks(snapshot);
@@ -142,20 +142,23 @@ function missingTests(
     ({ skips, labels }) => skips.length === 0 && !labels.some((label) => deselected.includes(label)),
   );
   if (expected.length === 0) return [];
-  // The rows of a table are one test, and there may be a great many.
-  const distinct = new Map(
-    cases.map((each) => [[each.file, each.classname, each.name.replace(/\[.*\]$/s, "")].join("\0"), each]),
-  );
   const known = new Set(tests.map(({ id }) => id));
-  const reported = [...distinct.values()].map((each) => ({ id: idOf(each), name: each.name }));
+  const reported = reports.flatMap(oneRowEach).map((each) => ({ id: idOf(each), name: each.name }));
   const seen = new Set(reported.map(({ id }) => id));
+  const unseen = expected.filter(({ id }) => !seen.has(id));
   // An inherited test is reported under the class that inherits it, so what we could not place is matched by name.
-  const unplaced = reported
-    .flatMap(({ id, name }) => (known.has(id) ? [] : `${name.replace(/(\[.*\]|\(\))+$/s, "")}\n`))
-    .join("");
+  const unplaced = reported.flatMap(({ id, name }) => (known.has(id) ? [] : `${name.replace(/\(\)$/, "")}\n`)).join("");
+  const namesakes = Map.groupBy(unseen, ({ name }) => name);
+  const isAccountedFor = memo(
+    (name: string) => unplaced.split(`${name}\n`).length > (namesakes.get(name)?.length ?? 0),
+  );
   // Computed titles cannot be matched for certain, so for those any word from their file will do.
   const files = new Set(reported.map(({ id }) => id.split("::")[0]));
-  return expected.filter(({ id, name, path, dynamic }) =>
-    dynamic ? !files.has(path) : !seen.has(id) && !unplaced.includes(`${name}\n`),
-  );
+  return unseen.filter(({ name, path, dynamic }) => (dynamic ? !files.has(path) : !isAccountedFor(name)));
+}
+
+/** The rows of a table are one test, and there may be a great many. */
+function oneRowEach(cases: JUnitCase[]): JUnitCase[] {
+  const bare = cases.map((each) => ({ ...each, name: each.name.replace(/^([\w.]+(?:\(.*?\))?)\[.*\]$/s, "$1") }));
+  return [...new Map(bare.map((each) => [keyOf(each), each])).values()];
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { makeRepo } from "../../support/repo";
 import { describeWith, PYTEST } from "../../support/toolchains";
 import { counts, passedIn, pythonRepo } from "./support";
 
@@ -45,6 +46,21 @@ describe("a report on disk", () => {
   test("a missing shard or a filtered test is partial", () => {
     const repo = later(pythonRepo(), { "reports/1.xml": report(ZONES, testcase("test_rates", "test_two")) });
     expect(passedIn(repo, GLOB)).toMatchObject({ status: "partial", reason: expect.stringContaining("test_more") });
+  });
+
+  test("tests of one name are told apart by their suites, and by how many there are", () => {
+    const source = (group) =>
+      `import { describe, it } from "node:test";\ndescribe("${group}", () => { it("works", () => {}); });\n`;
+    const suite = (group) => `<testsuite name="${group}"><testcase classname="test" name="works"/></testsuite>`;
+    const node = makeRepo({ "a.test.js": source("a"), "b.test.js": source("b") });
+    expect(passedIn(later(node, { "junit.xml": `<testsuites>${suite("a")}${suite("b")}</testsuites>` })).status).toBe(
+      "passed",
+    );
+
+    const twin = "def test_nothing():\n    assert 1\n";
+    const packages = makeRepo({ "one/tests/test_zones.py": twin, "two/tests/test_zones.py": twin });
+    expect(passedIn(later(packages, { "reports/one.xml": report(ZONES) })).status).toBe("partial");
+    expect(passedIn(later(packages, { "reports/two.xml": report(ZONES) })).status).toBe("passed");
   });
 
   test("the worst duplicate wins", () => {
