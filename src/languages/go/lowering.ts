@@ -1,6 +1,16 @@
 import { lazy } from "../../core/memo";
 import type { Call, Expr, Step } from "../code";
-import { type Arm, branchesOf, callExpr, dottedName, lastName, memberExpr, operatorExpr, otherStep } from "../exprs";
+import {
+  type Arm,
+  branchesOf,
+  callExpr,
+  dottedName,
+  lastName,
+  memberExpr,
+  nameExpr,
+  operatorExpr,
+  otherStep,
+} from "../exprs";
 import type { Facts } from "../facts";
 import { guardsAsChecks } from "../guards";
 import {
@@ -25,6 +35,7 @@ import {
 import { childOfKind, childrenOf, field, fields, fieldText, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
 import { textLiterals } from "../tree-sitter/strings";
 import { assertionOf, predicates, settled, type Vocabulary } from "./assertions";
+import { fieldNamesOf } from "./structs";
 import { namesOf, parametersOf } from "./syntax";
 import { roleOf, vocabularyOf } from "./vocabulary";
 
@@ -33,10 +44,11 @@ const BASIC_TYPE = /^(u?int(8|16|32|64)?|float(32|64)|string|byte|rune|bool|any)
 const composite: ExprRule = (node, lower) => {
   const elements = childrenOf(node);
   const isKeyed = (element: Node) => kindOf(element) === "keyed_element";
+  const implied = elements.every(isKeyed) ? [] : fieldNamesOf(node).map(nameExpr);
   return {
     kind: "collection",
     items: elements.map((element) => lower.expr(isKeyed(element) ? field(element, "value") : element)),
-    keys: elements.map((element) => (isKeyed(element) ? lower.expr(field(element, "key")) : null)),
+    keys: elements.map((element, at) => (isKeyed(element) ? lower.expr(field(element, "key")) : (implied[at] ?? null))),
   };
 };
 

@@ -100,7 +100,10 @@ const EXPRESSIONS: Record<string, ExprRule> = {
   ),
   identifier: (node, lower) => (node.text() === "None" ? { kind: "literal", value: null } : identifier(node, lower)),
   boolean_literal: (node) => ({ kind: "literal", value: node.text() === "true" }),
-  reference_expression: through("value"),
+  reference_expression(node, lower) {
+    const value = lower.expr(field(node, "value"));
+    return childOfKind(node, "mutable_specifier") ? operatorExpr("&mut", value) : value;
+  },
   index_expression: indexing,
   try_expression: (node, lower) => ({ kind: "operator", operator: "?", operands: lower.exprs(node) }),
   let_chain: (node, lower) => ({ kind: "operator", operator: "and", operands: lower.exprs(node) }),

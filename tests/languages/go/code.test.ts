@@ -50,6 +50,13 @@ describe("checks", () => {
     ]);
   });
 
+  test.each([
+    "for range []struct{ in, want int }{{1, 2}} {}",
+    'type row struct { in int; want int }; for range map[string]*row{"a": {1, 2}} {}',
+  ])("positional values get their fields' names in %s", (body) => {
+    expect(stepsOf(body)[0].over.items[0].keys.map(({ name }) => name)).toEqual(["in", "want"]);
+  });
+
   test("a table's rows are a collection", () => {
     const [loop] = stepsOf("for _, c := range []row{{in: -1}, {in: 2}} {}");
     expect(loop.over.items.map(({ items }) => items[0].value)).toEqual([-1, 2]);

@@ -14,6 +14,8 @@ describe("checks", () => {
     ["assert!(a != 1 && !b.contains(&c));", ["not equal a 1", "not contains b c"]],
     ["assert!((a - b).abs() < 1e-3)", ["approximate a b 1e-3"]],
     ["assert!(matches!(a, Some(x) if x > 1));", ["matches a Some(x)ifx>1"]],
+    ["assert_eq!(f(&mut a), g(&b));", ["equal f(&muta) g(&b)"]],
+    ["assert_eq!(&mut a, &b);", ["equal &muta b"]],
     ["assert_ne!(a, None);", ["not nullish a"]],
     ["let a = f().await?; g(a).unwrap();", ["not nullish f()", "not nullish g(a)"]],
     ["assert_eq!(f().unwrap(), 1);", ["not nullish f()", "equal f().unwrap() 1"]],
