@@ -14,6 +14,8 @@ const TEMPLATE_FOLDER = /(^|\/)_*(templates?|template-[\w-]+|\w+[_-]template|boi
 /** Inside an application, "templates" holds working code: page layouts, emails. */
 const APPLICATION = /(^|\/)(src|app|components)\//;
 const EXAMPLE = /(^|\/)_*(examples?|samples?|demos?|docs?|docs_src|tutorials?|snippets|playgrounds?)\//i;
+/** Built as part of the product, but holds only its tests' doubles. */
+const TEST_SUPPORT = /(^|\/)(tests?|mocks?|fakes?)\/[^/]*\.go$|(^|[/_])(mock|fake)s?(_\w+)?\.go$/;
 const GO_EXAMPLE = /(^|\/)_*examples?\//;
 
 export function roleOf(path: string): Role {
@@ -22,7 +24,7 @@ export function roleOf(path: string): Role {
   if ([FIXTURE, TEST_INPUT, VENDORED, TEMPLATE_NAME].some((pattern) => pattern.test(path))) return "specimen";
   const templates = TEMPLATE_FOLDER.exec(path);
   if (templates && !APPLICATION.test(`${path.slice(0, templates.index)}/`) && !isGo) return "specimen";
-  if (isTestCode(path)) return "test";
+  if (isTestCode(path) || TEST_SUPPORT.test(path)) return "test";
   const [outsideSources = ""] = path.split(/(?<=^|\/)(?:src|app|internal)\//);
   return (isGo ? GO_EXAMPLE : EXAMPLE).test(outsideSources) ? "example" : "product";
 }

@@ -10,7 +10,8 @@ import { commentsAbove, commentsOn, saysUnfinished, wordsOf } from "./remarks";
 import type { Fault } from "./rule";
 
 const DECLARATIONS_ONLY = /\.(pyi|d\.[cm]?ts)$/;
-const DOUBLE = /^_*(null|no_?op|nop|dummy|fake|mock|stub|empty|disabled|unimplemented|unsupported)(?![a-z])/;
+const DOUBLE =
+  /^_*(null|no_?op|nop|dummy|fake|mock|stub|empty|disabled|unimplemented|unsupported|read_?only|frozen)(?![a-z])/;
 const BY_DESIGN =
   /\b(no-?op|nothing|hook|overrid\w+|overwrit\w+|sub-?class\w*|derived|abstract|intentional\w*|deliberate\w*|on purpose|by default|deprecated|compatib\w+|unsupported|not supported|no longer|(does not|doesn't) support)\b/i;
 
@@ -32,7 +33,8 @@ const isConstant = (value: Expr): boolean =>
 /** A stub that announces itself often logs first. That does not make it code. */
 function shapeOf(file: ScannedFile, fn: FunctionFact): FunctionFact["shape"] {
   if (fn.shape !== "code" || fn.span.endLine - fn.span.line > LONGEST_STUB) return fn.shape;
-  if (!MAY_IDLE.test(bodyText(file, fn)) || !saysUnfinished(wordsIn(file, fn))) return "code";
+  if (/^_*(print|log)/i.test(fn.name) || !MAY_IDLE.test(bodyText(file, fn)) || !saysUnfinished(wordsIn(file, fn)))
+    return "code";
   const [only, ...more] =
     file.project
       .code(file.path)
@@ -77,8 +79,12 @@ export function documentationOf(file: ScannedFile, fn: FunctionFact): string {
 /** The constant that a function returns is not its word: "todo" may be a status. What it logs is. */
 export function admitsStub(file: ScannedFile, fn: FunctionFact): boolean {
   const own = fn.shape === "code" ? wordsIn(file, fn) : remarksIn(file, fn);
-  return saysUnfinished(`${own}\n${documentationOf(file, fn)}`);
+  // A doc comment may open with the function's name, and that may be `Temporary`.
+  return saysUnfinished(`${own}\n${documentationOf(file, fn).replace(fn.name, "it")}`);
 }
+
+/** Such a Go file often holds the version for platforms that lack a feature. */
+export const isForOnePlatform = ({ source }: ScannedFile): boolean => /^\/\/go:build /m.test(source);
 
 export const saysByDesign = (text: string): boolean => BY_DESIGN.test(text);
 

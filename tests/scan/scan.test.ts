@@ -141,6 +141,12 @@ describe("damage in untouched files", () => {
     expect(await found(base, { "a.py": "NAMES = {}\n" })).toEqual(["medium python.dangling_reference b.py:1"]);
   });
 
+  test("blocks on a deleted top-level module, though a declared package might have that name", async () => {
+    const base = { "requirements.txt": "inhouse-sdk\n", "helpers.py": "X = 1\n", "a.py": "import helpers\n" };
+    const { findings } = await scanned(base, { "helpers.py": null });
+    expect(findings).toMatchObject([{ path: "a.py", severity: "high", subtype: "removed_module" }]);
+  });
+
   test("is found when an asset goes", async () => {
     const base = { "a.js": 'import "./look.css";\n', "look.css": "a {}\n" };
     expect(await found(base, { "look.css": null })).toEqual(["high javascript.dangling_reference a.js:1"]);

@@ -9,6 +9,7 @@ import {
   concreteFunctions,
   documentationOf,
   functionFault,
+  isForOnePlatform,
   remarksIn,
   replacesWorkingBody,
   saysByDesign,
@@ -16,10 +17,8 @@ import {
 
 /** Names of functions that callers need to exist, whether or not there is anything to do. */
 const HOOK_NAME =
-  /^(__\w+__|constructor|_*(on|before|after|pre|post|did|will|visit|ngOn)(_|[A-Z])\w*|_*(close|flush|dispose|destroy|cleanup|set_?up|tear_?down|init|ready|deactivate)|\w*[hH]ook|_+)$/;
+  /^(__\w+__|constructor|_*(on|before|after|pre|post|did|will|visit|ngOn|open|close|stop|pause|resume)(_|[A-Z])\w*|_*(close|flush|dispose|destroy|cleanup|set_?up|tear_?down|init|ready|deactivate)|\w*[hH]ook|_+)$/;
 const BASE_NAME = /^_?(Base|Abstract|Default)|(Base|Mixin|Listener|Visitor|Observer|Hooks?|Callbacks?|Plugin)$/;
-/** Such a file holds the version for platforms where there is nothing to do. */
-const PLATFORM_FILE = /^\/\/go:build /m;
 
 export const emptyBody: Rule = {
   name: "placeholder.empty_body",
@@ -61,7 +60,7 @@ async function faultIn(file: ScannedFile, fn: FunctionFact): Promise<Fault | nul
 function mayBeEmpty(file: ScannedFile, fn: FunctionFact): boolean {
   const decorators = fn.decorators.filter((name) => name !== "staticmethod" && name !== "classmethod");
   if (HOOK_NAME.test(fn.name) || decorators.length > 0 || fn.parent !== null) return true;
-  if (file.language === "go") return fn.owner !== null || PLATFORM_FILE.test(file.source);
+  if (file.language === "go") return fn.owner !== null || isForOnePlatform(file);
   if (fn.owner) return BASE_NAME.test(fn.owner) || basesOf(file, fn).length > 0 || isSignature(file, fn);
   // Under an `if` or a `try`, it is a fallback or a declaration for the type checker.
   if (file.language === "python") return /[ \t]/.test(file.source.charAt(fn.span.start - 1));

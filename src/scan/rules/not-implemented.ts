@@ -8,6 +8,7 @@ import {
   concreteFunctions,
   documentationOf,
   functionFault,
+  isForOnePlatform,
   replacesWorkingBody,
   saysByDesign,
   wordsIn,
@@ -56,7 +57,7 @@ async function faultIn(file: ScannedFile, fn: FunctionFact): Promise<Fault | nul
   const isExplained = saysByDesign(words) || LEFT_TO_OTHERS.test(inside);
   const isBase = BASE_NAME.test(fn.owner ?? "") || basesOf(file, fn).some((base) => ABSTRACT_BASE.test(base));
   if (fn.decorators.some((name) => DISPATCHER.test(name))) return null;
-  if (!todo && !replaced && (isExplained || isBase || OPERATOR.test(fn.name))) return null;
+  if (!todo && !replaced && (isExplained || isBase || isForOnePlatform(file) || OPERATOR.test(fn.name))) return null;
   if (await isOverridden(file, fn)) return null;
 
   const fault = functionFault(file, fn, `${replaced ? "worked before, and now " : ""}only throws "not implemented"`);

@@ -51,6 +51,12 @@ export function missingModule(file: ScannedFile, { imported, resolution }: Resol
   const message = `"${specifier}" ${resolution.status === "missing" ? "cannot be imported" : "may not exist"}: ${detail}.`;
   if (subtype === "unresolved_local") return { ...place, subtype, message, severity: severityOfMissing(file, context) };
   if (detail === undefined || context === "type") return null;
+  // Once a top-level module is deleted, its name looks like a package's.
+  const earlier = file.before()?.project.resolve(file.path, imported);
+  if (earlier && "paths" in earlier && !earlier.paths.some(file.project.snapshot.has)) {
+    const removed = `"${specifier}" cannot be imported: the project no longer has it.`;
+    return { ...place, subtype: "unresolved_local", message: removed, severity: severityOfMissing(file, context) };
+  }
   const isProven = resolution.status === "missing" && (file.role !== "example" || hasOwnManifest(file));
   return { ...place, subtype, message, severity: isProven ? severityOfMissing(file, context) : "medium", fix: DECLARE };
 }
