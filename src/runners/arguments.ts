@@ -16,6 +16,8 @@ export interface Syntax {
   reports?: string;
   /** Would spoil a run that we read: reporters, watching, stopping early, rewriting snapshots. */
   spoilers: string;
+  /** `valued` is the whole list: a word after any other option stands alone. */
+  listsAllValued?: boolean;
   /** `-abc` is one option, not three. */
   longWithOneDash?: boolean;
 }
@@ -41,7 +43,7 @@ export function readArguments(program: readonly string[], args: readonly string[
     const next = rest[0];
     if (option.value === null && next !== undefined && !next.startsWith("-")) {
       // A plugin's option may take a value. If that word was a target instead, the run was a subset.
-      const mayTakeIt = option.name.startsWith("--") && !LOOKS_LIKE_TARGET.test(next);
+      const mayTakeIt = !syntax.listsAllValued && option.name.startsWith("--") && !LOOKS_LIKE_TARGET.test(next);
       const takesIt = lists(syntax.valued, option.name);
       guessed ||= mayTakeIt && !takesIt && !/^(\d+|true|false)$/.test(next);
       if (takesIt || mayTakeIt) Object.assign(option, { value: rest.shift(), words: [...option.words, next] });

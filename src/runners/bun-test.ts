@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { outputOf } from "../core/process";
 import { keptOptions, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, matchesOf } from "./console";
+import { consoleReport, countsIn, sectionsOf } from "./console";
 import { JAVASCRIPT, nameFilter, USUAL_REPORTS } from "./javascript";
 import { filesOf } from "./job";
 import { readReports } from "./report-files";
@@ -21,16 +21,14 @@ const SYNTAX: Syntax = {
 
 /** Bun prints each file's name, and then for each failure the error followed by the test's name. */
 function failuresIn(output: string): (TestName & { message: string })[] {
-  const parts = output.split(/^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/m).slice(1);
-  return parts.flatMap((text, at) => {
-    if (at % 2 === 0) return [];
-    const file = parts[at - 1];
+  return sectionsOf(output, /^(?:::group::)?(\S.*\.[cm]?[jt]sx?):$/m).flatMap(([file, text]) => {
     const [, unhandled] = /^# Unhandled error between tests\n-+\n(.*?)\n-{10,}$/ms.exec(text) ?? [];
-    const failed = matchesOf(text, /((?:^(?!\((?:pass|fail|skip|todo)\) ).*\n)*)^\(fail\) (.*?)(?: \[[\d.]+m?s\])?$/gm);
-    return [
-      ...(unhandled ? [{ file, names: [], message: unhandled }] : []),
-      ...failed.map(([message = "", names = ""]) => ({ file, names: names.split(" > "), message: message.trim() })),
-    ];
+    const parts = text.split(/^(\((?:pass|fail|skip|todo)\) .*)$/m);
+    const failed = parts.flatMap((line, at) => {
+      const [, names] = /^\(fail\) (.*?)(?: \[[\d.]+m?s\])?$/.exec(line) ?? [];
+      return names ? { file, names: names.split(" > "), message: parts[at - 1]?.trim() ?? "" } : [];
+    });
+    return unhandled ? [{ file, names: [], message: unhandled }, ...failed] : failed;
   });
 }
 

@@ -1,6 +1,6 @@
 import { outputOf } from "../core/process";
 import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, matchesOf } from "./console";
+import { consoleReport, countsIn, matchesOf, sectionsOf } from "./console";
 import type { Reported, Runner } from "./runner";
 import { CARGO_FILTERS, CARGO_TARGETS, CARGO_VALUED, cargoChoice, RUST } from "./rust";
 
@@ -15,11 +15,8 @@ const OUTCOMES: Record<string, Reported["outcome"]> = { ok: "passed", FAILED: "f
 
 /** Reads the output of each test binary in turn. Names a binary as nextest does: "crate", or "crate::test". */
 function readOutput(output: string): Reported[] {
-  const parts = output.split(/^ +(Running .*|Doc-tests .*)$/m).slice(1);
-  return parts.flatMap((text, at) => {
-    if (at % 2 === 0) return [];
-    const [, unit, binary = "doc-tests"] =
-      /^Running (unittests )?.*\/([\w-]+)-[\da-f]+\)$/.exec(parts[at - 1] ?? "") ?? [];
+  return sectionsOf(output, /^ +(Running .*|Doc-tests .*)$/m).flatMap(([heading, text]) => {
+    const [, unit, binary = "doc-tests"] = /^Running (unittests )?.*\/([\w-]+)-[\da-f]+\)$/.exec(heading) ?? [];
     const said = new Map(
       matchesOf(text, /^---- (.+) stdout ----\n(.*?)(?=^---- .* ----$|^failures:$)/gms).map(([name, message]) => [
         name,

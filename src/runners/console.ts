@@ -7,6 +7,12 @@ export type CountWords = Record<keyof Counts, string>;
 export const matchesOf = (output: string, pattern: RegExp): string[][] =>
   [...output.matchAll(pattern)].map((match) => match.slice(1).map((group) => group ?? ""));
 
+/** Each heading, as the one group of `heading` has it, with the text up to the next. */
+export function sectionsOf(output: string, heading: RegExp): [heading: string, text: string][] {
+  const parts = output.split(heading);
+  return parts.flatMap((part, at) => (at % 2 === 1 ? [[part, parts[at + 1] ?? ""] as [string, string]] : []));
+}
+
 export const sumOf = (output: string, pattern: RegExp): number =>
   matchesOf(output, pattern).reduce((sum, [count]) => sum + Number(count), 0);
 

@@ -26,13 +26,16 @@ export interface SuiteCommand {
   folder: string;
   /** The runners that it can be seen to start. */
   runs: RunnerCommand[];
-  /** It does nothing but start them. */
-  plain: boolean;
+  /** What else it does. `more` may be building, or running other tests. */
+  besides: "nothing" | "linting" | "more";
 }
 
 /** Their tests are not the project's suite. */
 const ASIDE =
   /(^|\/)(examples?|samples?|docs?|benchmarks?|templates?|(__)?fixtures?(__)?|testdata|vendor|third_party|node_modules)\//;
+
+const LINTER = /^(eslint|oxlint|biome|prettier|standard|xo|stylelint|knip|publint|attw|(vue-)?tsc|tsgo|tsd|echo)$/;
+const RUNS_EACH_PACKAGE = /\b(turbo|nx|lerna|workspaces|pnpm\b.* (-r|--recursive|--filter))\b/;
 
 export const isAside = (path: string): boolean => ASIDE.test(path);
 
@@ -54,13 +57,15 @@ function runnerCommand(step: ShellStep): RunnerCommand[] {
 function readCommand(snapshot: Snapshot, line: string, folder: string): SuiteCommand {
   const { steps, complete } = readShellLine(line, { folder, text: snapshot.text, variables: process.env });
   const runs = steps.flatMap(runnerCommand);
-  return { line, folder, runs, plain: complete && runs.length > 0 && runs.length === steps.length };
+  const others = steps.filter((step) => runnerCommand(step).length === 0);
+  const isKnown = complete && runs.length > 0 && others.every(({ argv }) => LINTER.test(argv[0] ?? ""));
+  return { line, folder, runs, besides: isKnown ? (others.length > 0 ? "linting" : "nothing") : "more" };
 }
 
-function usualCommand(runner: Runner, folder: string): SuiteCommand {
+function usualCommand({ repo }: Snapshot, runner: Runner, folder: string): SuiteCommand {
   const invocation = runner.invocation(runner.usualCommand) as Invocation;
-  const line = runner.usualCommand.map(shellQuote).join(" ");
-  return { line, folder, runs: [{ runner, invocation, folder, env: {} }], plain: true };
+  const line = [...(runner.launcher?.(repo.root, folder) ?? []), ...runner.usualCommand].map(shellQuote).join(" ");
+  return { line, folder, runs: [{ runner, invocation, folder, env: {} }], besides: "nothing" };
 }
 
 const packageScript = memo((snapshot: Snapshot) =>
@@ -98,7 +103,11 @@ function packageCommand(snapshot: Snapshot, path: string, runners: readonly Runn
   for (const folder of packages) {
     const runner = runners.find((one) => detected(snapshot)(one)(folder));
     if (runner)
-      return usualCommand(runner, packages.findLast((above) => runner.isWorkspace?.(snapshot, above)) ?? folder);
+      return usualCommand(
+        snapshot,
+        runner,
+        packages.findLast((above) => runner.isWorkspace?.(snapshot, above)) ?? folder,
+      );
   }
   return null;
 }
@@ -139,7 +148,7 @@ export function commandFor(project: Project, path: string, testCommand?: string)
     imported ??
     family.find((one) => packages.some(detected(snapshot)(one))) ??
     family.find(({ isDefault }) => isDefault);
-  return runner ? (usualCommand(runner, packages[0] ?? "").runs[0] ?? null) : null;
+  return runner ? (usualCommand(snapshot, runner, packages[0] ?? "").runs[0] ?? null) : null;
 }
 
 /** The commands that run a project's whole suite: `tests.command`, or one for each package that has tests. */
@@ -150,18 +159,16 @@ export function suiteCommands(project: Project, testCommand?: string): SuiteComm
   for (const path of testFilesOf(snapshot)) {
     const own = packageCommand(snapshot, path, runnersFor(path));
     const guessed = own ? null : commandFor(project, path);
-    const command = own ?? (guessed && usualCommand(guessed.runner, guessed.folder));
+    const command = own ?? (guessed && usualCommand(snapshot, guessed.runner, guessed.folder));
     if (command) commands.set(`${command.folder}\0${command.line}`, command);
   }
   const all = [...commands.values()];
-  // A root script that only hands on to the packages' own would run their tests again.
-  return all.filter(
-    (command) =>
-      command.runs.length > 0 ||
-      !all.some(
-        (other) => other !== command && command.folder === "" && other.folder !== "" && other.line === command.line,
-      ),
-  );
+  // A root script that hands on to the packages' own would run their tests again.
+  const handsOn = ({ folder, runs }: SuiteCommand): boolean =>
+    folder === "" && runs.length === 0 && RUNS_EACH_PACKAGE.test(String(manifestIn(snapshot, "").scripts?.test));
+  return all.some(({ folder, line }) => folder !== "" && line === "npm test")
+    ? all.filter((command) => !handsOn(command))
+    : all;
 }
 
 /** The files in which some runner would look for tests. */

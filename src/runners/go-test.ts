@@ -74,7 +74,10 @@ function readPlain(output: string): ConsoleReport | null {
   // A bare FAIL is all that is left of a failure whose own line was cut off.
   const broken = ran.filter(([verdict]) => verdict === "FAIL").length || +/^FAIL$/m.test(output);
   if (!/^=== RUN /m.test(output))
-    return consoleReport({ passed: ran.length - broken, failed: broken, skipped: 0 }, { failed });
+    return consoleReport(
+      { passed: ran.filter(([verdict]) => verdict !== "FAIL").length, failed: broken, skipped: 0 },
+      { failed },
+    );
   const count = (word: string): number => output.match(new RegExp(`^ *--- ${word}: `, "gm"))?.length ?? 0;
   return consoleReport(
     { passed: count("PASS"), failed: Math.max(broken, count("FAIL")), skipped: count("SKIP") },

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { foldersAbove, inFolder } from "../core/paths";
-import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
+import { keptOptions, narrowedTo, readArguments, type Syntax, valuesOf } from "./arguments";
 import { consoleReport, countsIn, matchesOf } from "./console";
 import { classOf, JAVA, javaName, javaProgram } from "./java";
 import { placeProbe, probeEvents } from "./probes";
@@ -12,7 +12,8 @@ const SYNTAX: Syntax = {
   filters: "--tests -x --exclude-task",
   settings: "-p --project-dir",
   idle: "-h --help -v --version -m --dry-run --status --stop",
-  spoilers: "-t --continuous --fail-fast --scan --daemon --build-cache --console --rerun",
+  spoilers: "-t --continuous --fail-fast --scan --daemon --build-cache --console --rerun --configuration-cache",
+  listsAllValued: true,
 };
 
 const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
@@ -64,14 +65,13 @@ export const gradle: Runner = {
   name: "gradle",
   invocation(argv) {
     if (argv[0] !== "gradle" && argv[0] !== "gradlew") return null;
-    const tasks = argv.slice(1).filter((word) => TEST_TASK.test(word));
-    const read = { ...readArguments(argv.slice(0, 1), argv.slice(1), SYNTAX), targets: [] };
-    if (tasks.length === 0 || /(-x|--exclude-task)[ =]:?test\b/.test(argv.join(" "))) return narrowedTo(read, "none");
-    if (!tasks.some((task) => /^(test|check|build)$/.test(task))) return narrowedTo(read, "subset");
-    return read.options.some(({ name }) => /^(--tests|-x|--exclude-task|-p|--project-dir)$/.test(name)) ||
-      read.scope === "none"
-      ? read
-      : { ...read, scope: "whole" };
+    const read = readArguments(argv.slice(0, 1), argv.slice(1), SYNTAX);
+    const excluded = valuesOf(read.options, "-x --exclude-task");
+    const tasks = read.targets.filter((task) => TEST_TASK.test(task));
+    if (tasks.length === 0 || excluded.some((task) => /^:?test$/.test(task)))
+      return narrowedTo({ ...read, targets: [] }, "none");
+    const isWhole = tasks.some((task) => /^(test|check|build)$/.test(task));
+    return isWhole ? { ...read, targets: [] } : narrowedTo({ ...read, targets: [] }, "subset");
   },
   // It prints totals only when a test fails.
   readConsole(output) {
@@ -93,7 +93,7 @@ export const gradle: Runner = {
   usualCommand: ["gradle", "test"],
   install: "Install Gradle and a JDK, or commit the Gradle wrapper.",
   launch(job) {
-    const options = keptOptions(job.invocation, SYNTAX, true).filter((word) => !TEST_TASK.test(word));
+    const options = keptOptions(job.invocation, SYNTAX, true);
     return {
       argv: [
         ...javaProgram(job, "gradlew"),

@@ -125,7 +125,7 @@ const goModules = memo((snapshot: Snapshot) =>
   (byName(snapshot).get("go.mod") ?? [])
     .map((path) => ({
       folder: folderOf(path),
-      name: parseModuleFile(snapshot.text(path) ?? "").module ?? "",
+      name: parseModuleFile(snapshot.text(path) ?? "").module,
     }))
     .sort((a, b) => b.name.length - a.name.length),
 );
@@ -139,23 +139,22 @@ const namesOf = (test: Test): string[] => [...test.groups, test.name];
 const flat = (names: readonly string[]): string => oneLine(names.join(" ").replaceAll(" > ", " "));
 const flatName = memo((test: Test) => flat(namesOf(test)));
 const patternOf = memo((test: Test) => new RegExp(`^${titlePattern(flatName(test), test.dynamic)}$`));
-const fixedLength = (test: Test): number => fixedParts(flatName(test), true).join("").length;
+const fixedLength = (test: Test): number => fixedParts(flatName(test), test.dynamic).join("").length;
 
 /** The one test that a name fits best. Where two fit equally, neither can be said to have run. */
 function bestMatch(tests: readonly Test[], names: string[], line?: number): Test | undefined {
   const reported = flat(names);
-  const here = tests.filter(({ span }) => line !== undefined && span.line <= line && line <= span.endLine);
-  const same = tests.filter((test) => flatName(test) === reported);
-  const fitting = same.length > 0 ? same : tests.filter((test) => test.dynamic && patternOf(test).test(reported));
-  // A helper may declare a test inside whichever group calls it.
-  const titled = here.filter(({ name, dynamic }) =>
-    new RegExp(`^${titlePattern(name, dynamic)}$`).test(names.at(-1)?.trim() ?? ""),
-  );
+  const fitting = tests.filter((test) => (test.dynamic ? patternOf(test).test(reported) : flatName(test) === reported));
+  const isHere = ({ span }: Test): boolean => line !== undefined && span.line <= line && line <= span.endLine;
+  const hasTitle = ({ name, dynamic }: Test): boolean =>
+    new RegExp(`^${titlePattern(name, dynamic)}$`).test(names.at(-1)?.trim() ?? "");
   const longest = Math.max(...fitting.map(fixedLength));
   const rankings = [
-    titled,
-    same.filter((test) => namesOf(test).join("\0") === names.join("\0")),
+    fitting.filter(isHere),
+    fitting.filter((test) => namesOf(test).join("\0") === names.join("\0")),
     fitting.filter((test) => fixedLength(test) === longest),
+    // A helper may declare a test inside whichever group calls it.
+    tests.filter((test) => isHere(test) && hasTitle(test)),
   ];
   return rankings.find((ranked) => new Set(ranked.map(({ id }) => id)).size === 1)?.[0];
 }

@@ -15,8 +15,11 @@ export const JAVASCRIPT = {
 
 export const USUAL_REPORTS = ["{junit,test-results,test-report}.xml", "{reports,test-results,coverage}/junit*.xml"];
 
-export const installFromNpm = (name: string): string =>
-  `Install the project's dependencies (\`npm install\`), with ${name} among them.`;
+/** For a runner that is one of the project's own packages. */
+export const fromNpm = (name: string): Pick<Runner, "launcher" | "install"> => ({
+  launcher: () => ["npx", "--no-install"],
+  install: `Install the project's dependencies (\`npm install\`), with ${name} among them.`,
+});
 
 interface Manifest {
   name?: string;

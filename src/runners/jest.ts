@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { keptOptions, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, matchesOf } from "./console";
+import { consoleReport, countsIn, matchesOf, sectionsOf } from "./console";
 import {
+  fromNpm,
   installedSince,
-  installFromNpm,
   JAVASCRIPT,
   nameFilter,
   nodeProgram,
@@ -32,15 +32,13 @@ const CONFIG = /^jest\.(.+\.)?config\.\w+$/;
 const WRAPPERS = ["react-scripts", "craco", "react-app-rewired"];
 const UNLOADED = "Test suite failed to run";
 
-function failuresIn(output: string): TestName[] {
-  let file = "";
-  return matchesOf(output, /^ ?(?:FAIL|PASS) +(?:.* )?(\S+\.[cm]?[jt]sx?)\b|^ {2}● (?!Console$)(.+)$/gm).flatMap(
-    ([path, title = ""]) => {
-      if (path) file = path;
-      return path ? [] : [{ file, names: title === UNLOADED ? [] : title.split(" › ") }];
-    },
+const failuresIn = (output: string): TestName[] =>
+  sectionsOf(output, /^ ?(?:FAIL|PASS) +(?:.* )?(\S+\.[cm]?[jt]sx?)\b/m).flatMap(([file, text]) =>
+    matchesOf(text, /^ {2}● (?!Console$)(.+)$/gm).map(([title = ""]) => ({
+      file,
+      names: title === UNLOADED ? [] : title.split(" › "),
+    })),
   );
-}
 
 export const jest: Runner = {
   ...JAVASCRIPT,
@@ -70,7 +68,7 @@ export const jest: Runner = {
   modules: ["@jest/globals"],
   detect: usesPackage("jest", CONFIG),
   usualCommand: ["jest"],
-  install: installFromNpm("jest"),
+  ...fromNpm("jest"),
   launch(job) {
     const report = join(job.scratch, "report.json");
     return {

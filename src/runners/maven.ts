@@ -12,6 +12,7 @@ const SYNTAX: Syntax = {
   settings: "-f --file",
   idle: "-h --help -v --version -DskipTests -Dmaven.test.skip",
   spoilers: "-l -ff --fail-fast -Dsurefire.skipAfterFailureCount",
+  listsAllValued: true,
   longWithOneDash: true,
 };
 

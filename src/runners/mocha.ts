@@ -1,6 +1,6 @@
 import { keptOptions, readArguments, type Syntax } from "./arguments";
 import { consoleReport, countsIn } from "./console";
-import { installFromNpm, JAVASCRIPT, nameFilter, nodeProgram, USUAL_REPORTS, usesPackage } from "./javascript";
+import { fromNpm, JAVASCRIPT, nameFilter, nodeProgram, USUAL_REPORTS, usesPackage } from "./javascript";
 import { filesOf } from "./job";
 import { placeProbe, readProbe } from "./probes";
 import reporter from "./probes/mocha.cjs" with { type: "text" };
@@ -39,7 +39,7 @@ export const mocha: Runner = {
   modules: ["mocha"],
   detect: usesPackage("mocha", CONFIG),
   usualCommand: ["mocha"],
-  install: installFromNpm("mocha"),
+  ...fromNpm("mocha"),
   launch: (job) => ({
     argv: [
       ...nodeProgram(job),

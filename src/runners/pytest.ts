@@ -3,7 +3,7 @@ import { consoleReport, countsIn, matchesOf } from "./console";
 import { filesOf } from "./job";
 import { readProbe } from "./probes";
 import plugin from "./probes/shipmoor_pytest.py" with { type: "text" };
-import { mentionsPytest, PYTEST_CONFIG, PYTHON_MANIFESTS, pythonProbe, pythonProgram } from "./python";
+import { mentionsPytest, PYTEST_CONFIG, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./python";
 import type { Runner, TestName } from "./runner";
 
 const SYNTAX: Syntax = {
@@ -59,6 +59,7 @@ export const pytest: Runner = {
   isDefault: true,
   detect: mentionsPytest,
   usualCommand: ["pytest"],
+  launcher: pythonLauncher,
   install:
     "Install pytest in the project's environment (`python -m pip install pytest`), or set VIRTUAL_ENV to one that has it.",
   launch: (job) => ({

@@ -11,6 +11,11 @@ import type { Job } from "./runner";
 
 export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini"];
 
+export const pythonLauncher = (root: string, folder: string): string[] => [
+  pythonEnvironment(root, folder)?.interpreter ?? "python3",
+  "-m",
+];
+
 /** The words that start a Python module: the project's own launcher if it names one, else its Python. */
 export function pythonProgram({ invocation, project, folder, env }: Job, module: string): string[] {
   const { program } = invocation;
@@ -20,7 +25,7 @@ export function pythonProgram({ invocation, project, folder, env }: Job, module:
   // A tool installed on its own, as pipx does it, brings its own Python.
   const script = python?.source === "PATH" ? Bun.which(module, { PATH: env.PATH }) : null;
   if (script && dirname(script) !== dirname(python?.interpreter ?? "")) return [script];
-  return [python?.interpreter ?? "python3", "-m", module];
+  return [...pythonLauncher(project.snapshot.repo.root, folder), module];
 }
 
 /** Makes a probe importable. */

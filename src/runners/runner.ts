@@ -36,6 +36,8 @@ export interface Runner {
   detect(snapshot: Snapshot, folder: string): boolean;
   /** The command that runs a package's whole suite when the project names none. */
   usualCommand: readonly string[];
+  /** The words that a person would type before `usualCommand`, where it is not on PATH by itself. */
+  launcher?(root: string, folder: string): string[];
   /** How to get it, as a sentence. */
   install: string;
   /** How to run it in a throwaway copy so that it reports each test. */

@@ -6,11 +6,14 @@ import type { Identity } from "./identify";
 import type { TestName } from "./runner";
 import { cargoManifest, crateOf, testTargetOf } from "./rust";
 
-const rustFiles = memo(({ snapshot }: Project) =>
-  [...snapshot.entries().keys()]
-    .filter((path) => path.endsWith(".rs"))
-    .map((path) => ({ path, text: snapshot.text(path) ?? "" })),
-);
+/** For each word that follows `fn`, the files in which it does. It spares us parsing them all. */
+const filesByFunction = memo(({ snapshot }: Project) => {
+  const paths = [...snapshot.entries().keys()].filter((path) => path.endsWith(".rs"));
+  const mentions = paths.flatMap((path) =>
+    [...new Set(snapshot.text(path)?.match(/(?<=\bfn )[^\s(<]+/g))].map((name) => ({ name, path })),
+  );
+  return Map.groupBy(mentions, ({ name }) => name);
+});
 
 const asCrateName = (name = ""): string => name.replaceAll("-", "_");
 
@@ -42,9 +45,7 @@ export function findRustTest(project: Project, folder: string, { module = "", na
         (start > 0 || inTarget(test))
       );
     };
-    const files = rustFiles(project).filter(
-      ({ path, text }) => isWithin(folder, path) && text.includes(`fn ${own.at(-1)}`),
-    );
+    const files = (filesByFunction(project).get(own.at(-1) ?? "") ?? []).filter(({ path }) => isWithin(folder, path));
     const found = files.flatMap(({ path }) => project.tests(path)).filter(fits);
     const only = [found, found.filter(inTarget), found.filter(inCrate)].find((tests) => tests.length === 1)?.[0];
     if (only) return { id: only.id, row: names.slice(length).join("::") || null };

@@ -3,7 +3,7 @@ import { narrowedTo, readArguments, type Syntax, valuesOf } from "./arguments";
 import { consoleReport, matchesOf, sumOf } from "./console";
 import { readProbe } from "./probes";
 import probe from "./probes/shipmoor_unittest.py" with { type: "text" };
-import { mentionsPytest, PYTHON_MANIFESTS, pythonProbe, pythonProgram } from "./python";
+import { mentionsPytest, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./python";
 import type { Job, Runner } from "./runner";
 
 const SYNTAX: Syntax = {
@@ -65,6 +65,7 @@ export const unittest: Runner = {
     );
   },
   usualCommand: ["unittest"],
+  launcher: pythonLauncher,
   install: "Install Python 3.",
   launch: (job) => ({
     argv: [...pythonProgram(job, "shipmoor_unittest"), ...(job.tests ? [] : suiteArguments(job))],

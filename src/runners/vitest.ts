@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
 import { consoleReport, countsIn, matchesOf, sumOf } from "./console";
 import {
+  fromNpm,
   installedSince,
-  installFromNpm,
   JAVASCRIPT,
   nameFilter,
   nodeProgram,
@@ -56,7 +56,7 @@ export const vitest: Runner = {
   modules: ["vitest"],
   detect: usesPackage("vitest", CONFIG),
   usualCommand: ["vitest", "run"],
-  install: installFromNpm("vitest"),
+  ...fromNpm("vitest"),
   launch(job) {
     const report = join(job.scratch, "report.json");
     return {

@@ -15,7 +15,7 @@ export interface Counted extends Ran {
 /** Runs a line that we cannot add to. Its results come from the reports that it writes, else from what it prints. */
 export async function runAsWritten(
   copy: Site,
-  { line, folder, runs }: Omit<SuiteCommand, "plain">,
+  { line, folder, runs }: Omit<SuiteCommand, "besides">,
   settings: TrialSettings,
 ): Promise<Counted> {
   const seen = [...new Set(runs.map(({ runner }) => runner))];

@@ -54,13 +54,11 @@ const partOf = (ran: Counted, install?: string): Part => ({
 async function finishGoPackages({ copies, settings, contents }: Suite, ran: Ran): Promise<Part> {
   const project = copies.projectOf(contents);
   const folders = new Set(ran.cases.filter(endedTheProcess).map(({ id }) => folderOf(pathOfTest(id))));
-  const ended = ran.cases
-    .filter(isFinished)
-    .filter(({ id }) => !ran.cases.some((one) => one.id === id && !isFinished(one)));
+  const cutOff = new Set(ran.cases.flatMap((one) => (isFinished(one) ? [] : one.id)));
+  const ended = ran.cases.filter(isFinished).filter(({ id }) => !cutOff.has(id));
+  const endedIds = new Set(ended.map(({ id }) => id));
   const files = testFilesOf(project.snapshot).filter((path) => path.endsWith(".go") && folders.has(folderOf(path)));
-  const left = files
-    .flatMap(project.tests)
-    .filter(({ id, uncollected }) => !uncollected && !ended.some((one) => one.id === id));
+  const left = files.flatMap(project.tests).filter(({ id, uncollected }) => !uncollected && !endedIds.has(id));
   const { tests, executions } = await runSelected(copies, settings, { ...contents, select: left.map(({ id }) => id) });
   const later = [...tests.values()].flatMap(({ id, outcome, message, cases }) =>
     outcome === "absent" || cases.some((one) => one.outcome === outcome)
@@ -94,14 +92,14 @@ async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> 
       command.runs[0]?.runner.install,
     ),
   ];
-  if (command.runs.length === 0 || (settings.testCommand && !command.plain)) return asWritten();
+  if (command.besides === "more" || (settings.testCommand && command.besides === "linting")) return asWritten();
   const parts: Part[] = [];
   for (const run of command.runs) parts.push(await runWhole(suite, run));
-  // A package script's other steps are mostly linters, which are not tests. But they may also build what it runs.
+  // A package script's linters are not tests. But `tsc` may also have been there to build what it runs.
   const passedNothing = parts.every(
     ({ counts, executions }) => !counts?.passed && executions.every(({ trouble }) => !trouble),
   );
-  return passedNothing && !command.plain ? asWritten() : parts;
+  return passedNothing && command.besides === "linting" ? asWritten() : parts;
 }
 
 export async function runSuite(copies: Copies, settings: TrialSettings, contents: Contents): Promise<SuiteResult> {
