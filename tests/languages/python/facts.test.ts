@@ -49,6 +49,22 @@ describe("imports", () => {
 });
 
 describe("exports", () => {
+  test("include what a __getattr__ picks from, unless it may serve more", () => {
+    const getter = (condition) =>
+      read(`def __getattr__(n):\n  if n == "a": return 1\n  elif ${condition}: return 2\n  raise AttributeError(n)`)
+        .exports;
+    expect(getter("n in {'b', 'c'}")).toEqual({ names: ["__getattr__", "a", "b", "c"], open: false });
+    expect(["n in TABLE", "n != 'b'", "n.startswith('b')"].map((condition) => getter(condition).open)).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  });
+
+  test("stay closed when globals are only read", () => {
+    expect(read("a = globals()['b']\nc = 'd' in globals() or globals().get('e')").exports.open).toBe(false);
+  });
+
   test("are what the top level binds, in any way", () => {
     const source = `import a.b\nc, (d, *e) = f = 1\nif x:\n  def g(): h = 1\nfor i in x: pass\nwith x as j: pass
 class K:\n  l = 1\ntype M[T] = int\ndef n():\n  global o\n  import p`;
@@ -58,6 +74,7 @@ class K:\n  l = 1\ntype M[T] = int\ndef n():\n  global o\n  import p`;
   test.each([
     "def __getattr__(n): ...",
     "globals().update(x)",
+    "globals()[x] = 1",
     "sys.modules[__name__] = x",
     "exec(x)",
     "attach(__name__, x)",

@@ -183,6 +183,12 @@ describe("dependencies", () => {
       "import yaml, flask_magic",
       ["doubt", "undeclared_package"],
     ],
+    [
+      "a lock that is behind",
+      { "pyproject.toml": pyproject("flask"), "uv.lock": lock("app") },
+      "import werkzeug",
+      ["doubt"],
+    ],
     ["an unknown package, no lock", { "pyproject.toml": pyproject("acme-tools") }, "import zork", ["doubt"]],
     [
       "a lock",

@@ -41,6 +41,6 @@ export function gather(facts: Facts, nodes: Node[], root: Node): void {
   const globals = bindingsIn(root);
   facts.declarations = declarationsOf(globals);
   const assigned = [...globals.map(({ name }) => name), ...strays];
-  facts.exports = exportsOf(facts, assigned, imported);
+  facts.exports = exportsOf(facts, globals, strays, imported);
   addMembers(facts, members, imported, new Set(assigned));
 }

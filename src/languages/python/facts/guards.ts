@@ -29,8 +29,10 @@ function contextIn({ node: parent, kind }: Ancestor, child: Node, use: Use): Con
       const caught = handlers.map((clause) => caughtBy(clause).join() || "BaseException");
       return EXPECTED[use].test(caught.join()) ? "guarded" : "plain";
     }
-    case "with_statement":
-      return EXPECTED[use].test(childrenOf(parent)[0]?.text() ?? "") ? "guarded" : "plain";
+    case "with_statement": {
+      const managers = childrenOf(parent)[0]?.text() ?? "";
+      return EXPECTED[use].test(managers) || /import|optional/i.test(managers) ? "guarded" : "plain";
+    }
     case "if_statement":
     case "elif_clause":
       if (field(parent, "consequence")?.id() === child.id() && NEVER_RUNS.test(fieldText(parent, "condition")))

@@ -6,6 +6,7 @@ import type { Import } from "../../facts";
 import type { Resolution, ResolverContext } from "../../language";
 import { candidateFinder } from "./candidates";
 import type { Declarations } from "./declared";
+import { isNamedAfter } from "./distributions";
 import { hasSource, isRegularPackage, type Module, type Modules } from "./modules";
 import { packagesIn } from "./packages";
 import { reachesOutside, rootsIn } from "./roots";
@@ -72,8 +73,15 @@ export function locator(context: ResolverContext, modules: Modules, declarations
     const parts = specifier.split(".");
     const [top = "", ...below] = parts;
     const { near, firm, loose } = candidatesFor(from, top);
+    const reaches = (start: Module) => modules.descend(start, below).rest.length === 0;
     if (isStandard(specifier, oldestFor(from))) {
-      return { ...at({ status: "found", origin: "standard" }), isShared: () => near.some(hasSource) };
+      // A script's neighbour of the same name would come first.
+      const isShared = () => modules.isIgnored(roots.near(from), top);
+      const shadows = near
+        .filter(hasSource)
+        .filter(reaches)
+        .map((start) => modules.descend(start, below).reached);
+      return { resolution: { status: "found", origin: "standard" }, modules: shadows, isShared };
     }
     // A workspace member is declared and installed like any dependency, but its source is here.
     const isMember = () =>
@@ -83,14 +91,16 @@ export function locator(context: ResolverContext, modules: Modules, declarations
       ...follow(starts, below, specifier),
       isShared: (name) => dependency([[...parts, name]]) !== null,
     });
-    const reaches = (start: Module) => modules.descend(start, below).rest.length === 0;
 
     const own = near.filter(isRegularPackage);
     if (own.some(reaches)) return among(own);
-    // `acme.reports` is the project's even though `acme.db` is a dependency, but a plain `redis.py` may only wrap one.
-    const isHere =
-      below.length > 0 && firm().some((start) => reaches(start) && hasSource(modules.descend(start, below).reached));
-    const found = isHere ? null : dependency([parts, ...names.map(({ name }) => [...parts, name])]);
+    // All of the package `acme.reports` is the project's, though `acme.db` may be a dependency.
+    const isOwned = (start: Module) =>
+      start.folders.length > 0 && !hasSource(start) && hasSource(modules.descend(start, below).reached);
+    // A dependency's regular package hides a plain folder of the same name.
+    const isHidden = () => declarations.of(from).requirements.some(({ name }) => isNamedAfter(name, [top]));
+    if (firm().some(isOwned) && !isHidden()) return follow(firm(), below, specifier);
+    const found = dependency([parts, ...names.map(({ name }) => [...parts, name])]);
     if (found) return at(found);
     const closest = [near.filter(hasSource), firm()].find((starts) => starts.some(reaches));
     if (closest) return among(closest);
@@ -111,12 +121,14 @@ export function locator(context: ResolverContext, modules: Modules, declarations
 
   /** For a top-level name that is nowhere to be seen. */
   function absence(from: string, parts: string[], editsPath: boolean): Resolution {
-    const folders = [...new Set([folderOf(from), ...roots.near(from)])];
-    if (modules.mayAppear({ files: [], folders }, parts[0] as string)) return IN_ENVIRONMENT;
+    const top = parts[0] as string;
+    if (modules.isGenerated([...new Set([folderOf(from), ...roots.near(from)])], top)) return IN_ENVIRONMENT;
+    if (modules.isRenamedByBuild(from, top)) return { status: "unknown" };
     const verdict = packages.explainAbsence(from, parts);
-    return editsPath && verdict.status === "missing"
-      ? { status: "unknown", doubt: "an edit to sys.path may reach it" }
-      : verdict;
+    if (verdict.status !== "missing") return verdict;
+    const inner = roots.packageNamed(top);
+    if (inner) return { status: "unknown", doubt: `only an edit to sys.path would make it mean ${inner}` };
+    return editsPath ? { status: "unknown", doubt: "an edit to sys.path may reach it" } : verdict;
   }
 
   const ofFile = memo((from: string) =>

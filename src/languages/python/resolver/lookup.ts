@@ -1,7 +1,7 @@
 // Whether a module has a name.
 
 import type { Facts, Import } from "../../facts";
-import type { Lookup, ResolverContext } from "../../language";
+import type { Lookup, Resolution, ResolverContext } from "../../language";
 import type { Location } from "./locate";
 import type { Module, Modules } from "./modules";
 import { isStandard, type Oldest, standardLookup } from "./standard";
@@ -19,6 +19,9 @@ function inAny(places: (() => Lookup)[]): Lookup {
   }
   return known ? { status: "missing", known } : UNKNOWN;
 }
+
+const isFromStandard = (resolution: Resolution): boolean =>
+  resolution.status === "found" && resolution.origin === "standard";
 
 const isQuotedIn = (text: string, name: string): boolean => text.includes(`"${name}"`) || text.includes(`'${name}'`);
 
@@ -60,7 +63,8 @@ export function lookups(
       ? bindsOtherwise(facts, name, isOwnImport)
       : facts.exports.names.includes(name);
     // A module's `__getattr__` is taken to serve the names that the module quotes.
-    const isServed = () => facts.exports.names.includes("__getattr__") && isQuotedIn(facts.source, name);
+    const isServed = () =>
+      facts.exports.open && facts.exports.names.includes("__getattr__") && isQuotedIn(facts.source, name);
     if (isBound || isServed()) return FOUND;
     const own: Lookup = facts.exports.open
       ? UNKNOWN
@@ -71,8 +75,7 @@ export function lookups(
 
   function throughStar(from: string, star: Import, name: string, seen: Set<string>): Lookup {
     const { resolution, modules: sources } = locate(from, star);
-    if (resolution.status === "found" && resolution.origin === "standard")
-      return standardLookup(star.specifier, name, oldestFor(from));
+    if (isFromStandard(resolution)) return standardLookup(star.specifier, name, oldestFor(from));
     if (sources.length === 0) return UNKNOWN;
     const hides = (path: string) => {
       const facts = factsOf(path);
@@ -119,11 +122,10 @@ export function lookups(
     )
       return FOUND;
     const { resolution, modules: found, isShared } = locate(from, imported);
-    const isStandardModule = resolution.status === "found" && resolution.origin === "standard";
+    const isStandardModule = isFromStandard(resolution);
     if (!isStandardModule && found.length === 0) return UNKNOWN;
-    const result = isStandardModule
-      ? alongStandard(imported.specifier, steps, oldestFor(from))
-      : inAny(found.map((module) => () => alongModules(module, steps)));
+    const inStandard = isStandardModule ? [() => alongStandard(imported.specifier, steps, oldestFor(from))] : [];
+    const result = inAny([...inStandard, ...found.map((module) => () => alongModules(module, steps))]);
     return result.status === "missing" && isShared(steps[0] as string) ? UNKNOWN : result;
   };
 }

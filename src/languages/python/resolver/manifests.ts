@@ -156,6 +156,8 @@ const condaFile: Reader = (text) => {
 };
 
 const requirementsFile: Reader = (text, path, read) => {
+  // UTF-16, as `pip freeze` in PowerShell writes it.
+  if (text.includes("\0")) return { requirements: [], incomplete: true };
   const requirements = readRequirements(path, read);
   // A compiled file names everything, and says why.
   return /^\s*# via\b/m.test(text) ? { requirements, locked: requirements.map(({ name }) => name) } : { requirements };

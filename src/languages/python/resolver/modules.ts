@@ -25,15 +25,22 @@ export interface Modules {
   packageAt(folder: string): Module;
   /** Goes down from `start` as far as there are modules. `rest` is what is left of `parts`. */
   descend(start: Module, parts: readonly string[]): { reached: Module; rest: string[] };
+  /** Whether git would ignore a module of this name in any of the folders. */
+  isIgnored(folders: readonly string[], name: string): boolean;
+  /** The same, or a build or a code generator may put it there. */
+  isGenerated(folders: readonly string[], name: string): boolean;
   /** Whether a submodule that the snapshot lacks may exist when the code runs. */
   mayAppear(parent: Module, name: string): boolean;
+  /** Whether a folder of another name may be installed as the package `top`. */
+  isRenamedByBuild(from: string, top: string): boolean;
 }
 
 const COMPILED = /^\.(([\w-]+\.)?(so|pyd)|pyc|pyx|pxd|pyf|c|cc|cpp|f90|rs|pyx?\.\w+)$/;
 const BUILD_FILES = ["pyproject.toml", "setup.py", "setup.cfg", "meson.build", "CMakeLists.txt"];
 const NATIVE_BUILD = /maturin|setuptools[-_]rust|scikit[-_]build|mesonpy|pybind11|ext_modules|cffi_modules/;
-const EDITS_IMPORTS =
-  /\b__path__\b|declare_namespace|\bmodules\[[^\n]*\]\s*=|\bmodules\.(update|setdefault)|\bmeta_path\b/;
+const EXTENDS_PATH = /\b__path__\s*(\+?=[^=]|:|\.(append|insert|extend))|declare_namespace|\bmeta_path\b/;
+const REGISTERS_MODULES = /\bmodules\[[^\n]*\]\s*=[^=]|\bmodules\.(update|setdefault)/;
+const RENAMES_FOLDERS = /package[-_]dir|force-include|\.sources\]|^sources\s*=/m;
 
 export function modulesIn({ snapshot, environment }: ResolverContext): Modules {
   const sources = (stem: string) => [`${stem}.py`, `${stem}.pyi`].filter(snapshot.has);
@@ -65,17 +72,16 @@ export function modulesIn({ snapshot, environment }: ResolverContext): Modules {
     return next ? descend(next, parts.slice(1)) : { reached: start, rest: [...parts] };
   }
 
+  const buildsAbove = (path: string): string[] =>
+    foldersAbove(path).flatMap((folder) => BUILD_FILES.flatMap((file) => snapshot.text(inFolder(folder, file)) ?? []));
+
   /** The build names it, as `pkg._speedups` or `pkg/_version.py`, or compiles modules that it does not name. */
   function isBuilt(folder: string, name: string): boolean {
-    const builds = foldersAbove(inFolder(folder, name)).flatMap((above) =>
-      BUILD_FILES.map((file) => inFolder(above, file)),
-    );
     const mentions = [
       `${nameOf(folder)}/${name}.py`,
       ...['"', "'"].map((quote) => `${nameOf(folder)}.${name}${quote}`),
     ];
-    return builds.some((path) => {
-      const text = snapshot.text(path) ?? "";
+    return buildsAbove(inFolder(folder, name)).some((text) => {
       const isOutput = (line: string) =>
         mentions.some((mention) => line.includes(mention)) && /version|write|module-name|Extension/.test(line);
       return (
@@ -85,22 +91,39 @@ export function modulesIn({ snapshot, environment }: ResolverContext): Modules {
     });
   }
 
-  function mayAppear({ files, folders }: Module, name: string): boolean {
-    const around = folders
-      .flatMap((folder) => foldersAbove(inFolder(folder, name)))
-      .flatMap((folder) => packageAt(folder).files);
-    if ([...files, ...around].some((path) => EDITS_IMPORTS.test(snapshot.text(path) ?? ""))) return true;
-    const stems = folders.map((folder) => inFolder(folder, name));
+  const isIgnored = (folders: readonly string[], name: string): boolean =>
+    folders.length > 0 &&
+    environment.ignores(
+      ...folders.flatMap((folder) => [`${name}.py`, `${name}/__init__.py`].map((file) => inFolder(folder, file))),
+    );
+
+  function isGenerated(folders: readonly string[], name: string): boolean {
+    const isOnDisk = (folder: string) =>
+      environment.list(folder).some((file) => /\.(so|pyd)$/.test(file) && isCompiledFrom(file, name));
     return (
       /_pb2(_grpc)?$/.test(name) ||
-      folders.some(
-        (folder) =>
-          isBuilt(folder, name) ||
-          environment.list(folder).some((file) => /\.(so|pyd)$/.test(file) && isCompiledFrom(file, name)),
-      ) ||
-      (stems.length > 0 && environment.ignores(...stems.flatMap((stem) => [`${stem}.py`, `${stem}/__init__.py`])))
+      folders.some((folder) => isBuilt(folder, name) || isOnDisk(folder)) ||
+      isIgnored(folders, name)
     );
   }
 
-  return { child, packageAt, descend, mayAppear };
+  function mayAppear({ files, folders }: Module, name: string): boolean {
+    const textOf = (path: string) => snapshot.text(path) ?? "";
+    const around = folders.flatMap(foldersAbove).flatMap((folder) => packageAt(folder).files);
+    return (
+      files.map(textOf).some((text) => EXTENDS_PATH.test(text) || REGISTERS_MODULES.test(text)) ||
+      around
+        .map(textOf)
+        .some((text) => EXTENDS_PATH.test(text) || (REGISTERS_MODULES.test(text) && text.includes(name))) ||
+      isGenerated(folders, name)
+    );
+  }
+
+  function isRenamedByBuild(from: string, top: string): boolean {
+    const isRepository = snapshot.has("__init__.py") && nameOf(environment.root).replaceAll("-", "_") === top;
+    const namesIt = new RegExp(`(["']|^\\s*)${RegExp.escape(top)}(["'/.]|\\s*=)`, "m");
+    return isRepository || buildsAbove(from).some((text) => RENAMES_FOLDERS.test(text) && namesIt.test(text));
+  }
+
+  return { child, packageAt, descend, isIgnored, isGenerated, mayAppear, isRenamedByBuild };
 }

@@ -21,9 +21,9 @@ export interface Packages {
   explainAbsence(from: string, parts: string[]): Resolution;
 }
 
-/** Modules that the program which runs a script provides. */
+/** Modules that the program which runs a script provides, and Python's own test suite. */
 const FROM_HOST =
-  /^(bpy|bmesh|mathutils|gdb|lldb|sublime(_plugin)?|js|pyodide|pyscript|micropython|machine|uwsgi|maya|unreal|vim|java|__pypy__|awsglue|_typeshed)$/;
+  /^(bpy|bmesh|mathutils|gdb|lldb|sublime(_plugin)?|js|pyodide|pyscript|micropython|machine|uwsgi|maya|unreal|vim|java|__pypy__|awsglue|_typeshed|test)$/;
 /** The tool that runs a file need not be declared for that file to import it. */
 const RUNNERS: [(path: string) => boolean, RegExp][] = [
   [isTestCode, /^_?pytest$/],
@@ -50,14 +50,15 @@ function doubtAbout(top: string, declared: Declared, installed: Installed): stri
   ];
   const alike = unread.find((name) => mayProvide(name, top));
   if (alike) return `${alike} may provide it`;
-  if (locked) return undefined;
-  if (declared.incomplete && !installed.dedicated) return "some of the project's requirements could not be read";
+  const isSettled = locked !== null || installed.dedicated;
+  if (declared.incomplete && !isSettled) return "some of the project's requirements could not be read";
   // Any package may have come to need a well-known one, and one that we know nothing of may bring anything.
-  const isOpaque = ({ name, extras }: Requirement) => !TOOL.test(name) && (extras.length > 0 || !isMeasured(name));
-  // An environment without the development packages still shows what the code runs with.
-  const unsettled = absent.filter(({ dev }) => !dev || !installed.dedicated);
-  const bringer = unsettled.find(isOpaque) ?? (isWellKnown(top) ? unsettled[0] : undefined);
-  return bringer && "a declared package may pull it in, and there is no lock file or install to tell";
+  const isOpaque = ({ name, extras, dev }: Requirement) =>
+    !(dev && isSettled) && !TOOL.test(name) && (extras.length > 0 || !isMeasured(name));
+  // Build and tox requirements are never in a lock.
+  const unlocked = absent.filter(({ name, dev }) => !locked || !(dev || locked.includes(name)));
+  const mayBePulledIn = unlocked.some(isOpaque) || (unlocked.length > 0 && isWellKnown(top));
+  return mayBePulledIn ? "a declared package that is neither locked nor installed may pull it in" : undefined;
 }
 
 export function packagesIn({ snapshot, environment }: ResolverContext, declarations: Declarations): Packages {

@@ -12,6 +12,8 @@ export interface Roots {
    * settings and `sys.path` edits can each make any of them a root, and not all of those can be seen from here.
    */
   far(from: string, top: string): string[];
+  /** The folder of some package of this name, wherever it is. */
+  packageNamed(name: string): string | undefined;
   /** Whether a folder is a package or lies in one. */
   isPackaged(folder: string): boolean;
 }
@@ -51,6 +53,7 @@ export function rootsIn(snapshot: Snapshot): Roots {
 
   return {
     isPackaged: (folder) => foldersAbove(inFolder(folder, "_")).some(isPackage),
+    packageNamed: (name) => [...(holders().get(name) ?? [])].map((folder) => inFolder(folder, name)).find(isPackage),
     near: (from) => nearFolder(folderOf(from)),
     far(from, top) {
       const above = foldersAbove(from);
