@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "shipmoor-tests-")));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }), 300_000);
 
 // Nothing of the machine's own CI, git or agent set-up may reach the code under test.
 for (const name of Object.keys(process.env)) {

@@ -58,13 +58,8 @@ export async function deltaOf(change: Change): Promise<Delta> {
   const files = sources.map(({ path, basePath }) =>
     compareFile(path, versionOf(base, basePath), versionOf(head, path)),
   );
-  const leftSomewhere = new Set(files.flatMap(({ removedCode }) => removedCode));
-  const functions = files.flatMap(({ edited, added }) => [
-    ...edited,
-    ...added.filter(({ code }) => !leftSomewhere.has(code())),
-  ]);
   return {
-    functions: functions.map(({ path, item, how }) => ({ path, item, how })),
+    functions: [...files.flatMap(({ edited }) => edited), ...withoutMoved(files)],
     declarations: files.flatMap(({ declarations }) => declarations),
     editsValues:
       files.some(({ editsValues }) => editsValues) ||
@@ -73,12 +68,31 @@ export async function deltaOf(change: Change): Promise<Delta> {
   };
 }
 
+interface Located {
+  fn: FunctionFact;
+  version: Version;
+}
+
+/** The added functions, less those that left one file and arrived unchanged in another. */
+function withoutMoved(files: FileDelta[]): Changed<FunctionFact>[] {
+  const removed = Map.groupBy(
+    files.flatMap((file) => file.removed),
+    ({ fn }) => fn.qualifiedName,
+  );
+  const codeOf = ({ fn, version }: Located): string => ownCode(version, fn.span, []);
+  const isMoved = (now: Located): boolean =>
+    removed.get(now.fn.qualifiedName)?.some((was) => codeOf(was) === codeOf(now)) ?? false;
+  return files.flatMap(({ path, added }) =>
+    added.filter((each) => !isMoved(each)).map(({ fn }) => ({ path, item: fn, how: "added" })),
+  );
+}
+
 interface FileDelta {
   path: string;
   differs: boolean;
   edited: Changed<FunctionFact>[];
-  added: (Changed<FunctionFact> & { code(): string })[];
-  removedCode: string[];
+  added: Located[];
+  removed: Located[];
   declarations: Changed<Declaration>[];
   editsValues: boolean;
 }
@@ -89,8 +103,6 @@ const isProduct = ({ testOnly }: { testOnly?: boolean }): boolean => !testOnly;
 function compareFile(path: string, base: Version | null, head: Version | null): FileDelta {
   const differ = (was: Span, now: Span): boolean =>
     !base || !head || (textOf(base, was) !== textOf(head, now) && ownCode(base, was) !== ownCode(head, now));
-  const wholeCode = (version: Version | null, { qualifiedName, span }: FunctionFact): string =>
-    `${qualifiedName} ${version && ownCode(version, span, [])}`;
   const as =
     (how: "added" | "edited") =>
     <T>(item: T): Changed<T> => ({ path, item, how });
@@ -113,8 +125,8 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
     differs:
       !base || !head || removed || statementsDiffer || [...edited, ...added].some(isProduct) || declarations.length > 0,
     edited: edited.filter(canDisable).map(as("edited")),
-    added: added.map((fn) => ({ ...as("added")(fn), code: () => wholeCode(head, fn) })),
-    removedCode: functions.removed.map((fn) => wholeCode(base, fn)),
+    added: head ? added.map((fn) => ({ fn, version: head })) : [],
+    removed: base ? functions.removed.map((fn) => ({ fn, version: base })) : [],
     declarations,
     editsValues: statementsDiffer || redeclared.some(isProduct),
   };

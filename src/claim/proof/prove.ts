@@ -102,9 +102,10 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   }
   const declaration = checkedDeclaration(reading, delta);
   if (declaration) return proven(`, and checks the value of ${declaration.item.qualifiedName}`);
-  // Through unchanged code, a test can still feel an edited constant or table: then nothing else can have failed it.
-  const feelsValues = delta.editsValues && !lacksName(base) && !reading.looksAround && reading.surface.length === 0;
-  if (feelsValues) return proven(", which edits a constant or table");
+  // Through unchanged code, a test can still feel an edited constant, or a value that changed code computes on loading.
+  const changesValues = delta.editsValues || knockedOut?.outcome === "load_error";
+  const testsBehaviour = !lacksName(base) && !reading.looksAround && reading.surface.length === 0;
+  if (changesValues && testsBehaviour) return proven(", which edits a value that the code reads");
 
   if (!knockedOut)
     return cannotCheck("runs no function and checks no value that the change added or edited", CHECK_THE_RESULT);
