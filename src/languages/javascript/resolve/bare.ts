@@ -106,8 +106,9 @@ function mayBeHiddenAlias({ configs, tools, snapshot, manifests }: Layout, from:
   if (computing.length === 0 && !configs.all(folderOf(from)).incomplete) return false;
   const name = packagePathOf(specifier)?.name;
   if (name === undefined || computing.some(({ text }) => text.includes(name))) return true;
-  const words = name.replace("@", "").split("/");
-  const isNamedAlike = (path: string) => words.some((word) => `/${path}`.includes(`/${word}/`));
+  const [first = ""] = name.split("/");
+  if (first !== name && computing.some(({ text }) => text.includes(first))) return true;
+  const isNamedAlike = (path: string) => `/${path}`.includes(`/${first.replace("@", "")}/`);
   const stems = [...snapshot.entries().keys()].map((path) => `${splitExtension(path)[0]}/`);
   return stems.some(isNamedAlike) || manifests.folders().some((folder) => manifests.at(folder)?.name === name);
 }

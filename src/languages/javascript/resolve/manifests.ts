@@ -56,9 +56,10 @@ export function manifestsIn(snapshot: Snapshot): Manifests {
     const globs = (wanted: boolean) =>
       patterns
         .filter((pattern) => pattern.startsWith("!") !== wanted)
-        .map((pattern) => new Bun.Glob(joinPath(root, pattern.replace(/^!/, ""))));
+        .map((pattern) => new Bun.Glob(joinPath(root, `${pattern.replace(/^!/, "")}/package.json`)));
     const [included, excluded] = [globs(true), globs(false)];
-    const matches = (among: Bun.Glob[], folder: string) => among.some((glob) => glob.match(folder));
+    const matches = (among: Bun.Glob[], folder: string) =>
+      among.some((glob) => glob.match(inFolder(folder, "package.json")));
     return folders().filter((folder) => folder === root || (matches(included, folder) && !matches(excluded, folder)));
   });
 

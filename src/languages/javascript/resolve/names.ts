@@ -94,7 +94,9 @@ function lookupInModule(layout: Layout, resolve: Resolve, from: string, imported
   // With a query, a bundler makes another module of the file. And an alias called `util` is not the built-in module
   // whose members were noted.
   if (!("paths" in resolution) || imported.specifier.includes("?") || builtinOf(imported.specifier)) return UNKNOWN;
-  const lookup = lookupInFiles(layout, resolve, resolution.paths, name);
+  // JavaScript runs the code, whatever its declarations say.
+  const code = isTypeScript(from) ? [] : resolution.paths.filter((path) => !isDeclarationFile(path));
+  const lookup = lookupInFiles(layout, resolve, code.length > 0 ? code : resolution.paths, name);
   // Declarations need not describe all of the code behind them, and interop gives it a default.
   const isOnlyDeclared = resolution.paths.every(isDeclarationFile) && (!isTypeScript(from) || name === "default");
   if (lookup.status !== "missing") return lookup;

@@ -3,6 +3,7 @@
 import type { Snapshot } from "../../../change/snapshot";
 import { memo } from "../../../core/memo";
 import { folderOf, foldersAbove } from "../../../core/paths";
+import { applyEdits } from "../../edits";
 import { ancestorsOf, childrenOf, fieldOf, keyOf, type Node, propertyOf, stringOf, unwrap } from "../ast";
 import type { Tree } from "../tree";
 import type { Files } from "./files";
@@ -19,7 +20,7 @@ export interface ToolSettings {
   words: string[];
   /** Some aliases are computed. */
   incomplete: boolean;
-  /** The configs themselves. */
+  /** The configs themselves, less what they import. */
   text: string;
 }
 
@@ -113,7 +114,11 @@ export function toolSettingsIn(snapshot: Snapshot, files: Files): (path: string)
   const settingsAt = memo((folder: string): ToolSettings => {
     const settings: ToolSettings = { aliases: [], roots: [], suffixes: [], words: [], incomplete: false, text: "" };
     for (const tree of toolConfigsIn(snapshot, files, folder)) {
-      settings.text += tree.source;
+      const imports = tree.all("Literal").filter((node) => specifierAt(node) !== undefined);
+      settings.text += applyEdits(
+        tree.source,
+        imports.map(({ start, end }) => ({ start, end, text: "" })),
+      );
       readConfig(snapshot, tree, [...new Set([folderOf(tree.path), folder])], settings);
     }
     return settings;
