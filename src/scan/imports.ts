@@ -10,6 +10,9 @@ export interface ResolvedImport {
   resolution: Resolution;
 }
 
+const IN_DOCS = /(^|\/)(docs?|docs_src|snippets)\//i;
+const BUILDS_DOCS = /\/(conf\.py$|[\w.]*config\.\w+$|(_?(sphinx)?ext(ensions)?|\.\w+|src|scripts)\/)/;
+
 const resolved = new WeakMap<ScannedFile, ResolvedImport[]>();
 
 /** A file's imports, less those that it expects may fail. */
@@ -27,6 +30,6 @@ export function importsOf(file: ScannedFile): ResolvedImport[] {
 /** How bad it is that something is provably missing from the project. Python runs without its types; TypeScript does not build. */
 export function severityOfMissing({ language, path, role }: ScannedFile, context: Import["context"]): Severity {
   const neverRuns = (context === "type" && language !== "typescript") || path.endsWith(".pyi");
-  const isExcerpt = role === "example" && /(^|\/)(docs?|docs_src|snippets)\//i.test(path);
+  const isExcerpt = role === "example" && IN_DOCS.test(path) && !BUILDS_DOCS.test(path);
   return neverRuns || isExcerpt ? "medium" : "high";
 }

@@ -51,6 +51,8 @@ describe("elisions", () => {
     "// Existing rows are left unchanged",
     "// The order stays the same",
     "// Wait for the other workers...",
+    "// Register two watches for the routes with the same",
+    "// ...and the params file",
   ])("%j beside a deletion is prose", async (comment) => {
     expect(await verdicts("store.js", store(`  ${comment}\n`), whole)).toEqual([]);
   });
