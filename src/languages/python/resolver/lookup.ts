@@ -2,7 +2,7 @@
 
 import type { Facts, Import } from "../../facts";
 import type { Lookup, Resolution, ResolverContext } from "../../language";
-import type { Location } from "./locate";
+import type { Location } from "./location";
 import type { Module, Modules } from "./modules";
 import { isStandard, type Oldest, standardLookup } from "./standard";
 

@@ -8,6 +8,7 @@ import { pythonInstallation } from "../environment";
 import type { Declarations, Declared } from "./declared";
 import { isMeasured, isNamedAfter, isWellKnown, mayProvide, provides } from "./distributions";
 import { type Installed, installedIn } from "./installed";
+import { IN_ENVIRONMENT } from "./location";
 import type { Requirement } from "./requirements";
 
 export interface Packages {
@@ -38,7 +39,6 @@ const INSTALL_SCRIPT =
 const TOOL = /^(pytest|flake8|sphinx\w*|mkdocs\w*|types|tox|setuptools|hatch\w*|flit|poetry)(-|$)|-(stubs|theme)$/;
 
 const DECLARED: Resolution = { status: "found", origin: "declared" };
-const IN_ENVIRONMENT: Resolution = { status: "found", origin: "environment" };
 
 /** Why something that the project declares may yet provide a module. */
 function doubtAbout(top: string, declared: Declared, installed: Installed): string | undefined {

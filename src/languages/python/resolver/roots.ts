@@ -4,6 +4,8 @@ import type { Snapshot } from "../../../change/snapshot";
 import { lazy, memo } from "../../../core/memo";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
 
+import { mayEditPath } from "./path-edits";
+
 export interface Roots {
   /** Those that the layout implies: a script's folder, the folders above its package, and their `src`. */
   near(from: string): string[];
@@ -17,8 +19,6 @@ export interface Roots {
   /** Whether a folder is a package or lies in one. */
   isPackaged(folder: string): boolean;
 }
-
-const EDITS_PATH = /\bsys\.path\b|\baddsitedir\b|\bsyspath_prepend\b/;
 
 export function rootsIn(snapshot: Snapshot): Roots {
   const isPackage = (folder: string) => folder !== "" && snapshot.has(inFolder(folder, "__init__.py"));
@@ -42,14 +42,7 @@ export function rootsIn(snapshot: Snapshot): Roots {
     return byName;
   });
 
-  const editsPath = memo((from: string) =>
-    [
-      from,
-      ...foldersAbove(from).flatMap((folder) =>
-        ["conftest.py", "__init__.py", "manage.py"].map((name) => inFolder(folder, name)),
-      ),
-    ].some((path) => EDITS_PATH.test(snapshot.text(path) ?? "")),
-  );
+  const editsPath = memo((from: string) => mayEditPath(snapshot, from));
 
   return {
     isPackaged: (folder) => foldersAbove(inFolder(folder, "_")).some(isPackage),
@@ -63,17 +56,4 @@ export function rootsIn(snapshot: Snapshot): Roots {
       );
     },
   };
-}
-
-/** Whether a file may put folders that we cannot see, or modules of its own making, within reach of its imports. */
-export function reachesOutside(snapshot: Snapshot, from: string, top: string): "path" | "modules" | null {
-  const texts = [from, ...foldersAbove(from).map((folder) => inFolder(folder, "conftest.py"))].map(
-    (path) => snapshot.text(path) ?? "",
-  );
-  const makesIt = (text: string) =>
-    /\bsys\.modules\b|\bsyspath|\bsys\.path\b/.test(text) && new RegExp(`["'/]${RegExp.escape(top)}["'.]`).test(text);
-  if (texts.some(makesIt)) return "modules";
-  return texts.some((text) => /\bsys\.path\.(insert|append|extend)|\bsys\.path\S*\s*\+?=[^=]|\baddsitedir\b/.test(text))
-    ? "path"
-    : null;
 }
