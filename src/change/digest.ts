@@ -1,16 +1,25 @@
 import { sha256 } from "../core/hash";
+import { foldersAbove, inFolder } from "../core/paths";
 import { isStatePath } from "../core/state";
 import { ask, git } from "./git";
 import { type Entry, isRegular, MODE, type Snapshot } from "./snapshot";
 
 const computed = new WeakMap<Entry, string>();
 
+const MAX_HASHED_HERE = 1 << 20;
+
+/** Without attributes, git changes nothing but line ends on the way in. Most files are thereby spared a git call. */
+const mayBeFiltered = (snapshot: Snapshot, path: string): boolean =>
+  foldersAbove(path).some((folder) => snapshot.has(inFolder(folder, ".gitattributes"))) ||
+  snapshot.size(path) > MAX_HASHED_HERE ||
+  (snapshot.bytes(path)?.includes(13) ?? true);
+
 /** The id that each entry has, or would have if it were committed. Writes nothing. */
 export async function objectIds(snapshot: Snapshot, entries: readonly Entry[]): Promise<string[]> {
   const { root, head } = snapshot.repo;
   const unknown = entries.filter((entry) => entry.oid === null && !computed.has(entry));
   // Git hashes what is on disk, so that its line-end and LFS filters apply as they would in a commit.
-  const files = unknown.filter((entry) => entry.onDisk && isRegular(entry));
+  const files = unknown.filter((entry) => entry.onDisk && isRegular(entry) && mayBeFiltered(snapshot, entry.path));
   if (files.length > 0) {
     const paths = files.map(({ path }) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`).join("");
     const ids = (await git(root, ["hash-object", "--stdin-paths"], paths)).toString().split("\n");

@@ -1,5 +1,4 @@
 import type { SgNode } from "@ast-grep/napi";
-import { parseTree } from "../tree-sitter/grammar";
 import type { Assignment, Body, Joiner, Part, Script, Statement, Word } from "./script";
 
 const MAX_CHARACTERS = 256 << 10;
@@ -16,6 +15,8 @@ const text = (value: string): Part => ({ kind: "text", text: value });
 
 export function parseShell(source: string): Script {
   if (source.length > MAX_CHARACTERS) return { statements: [], wellFormed: false };
+  // Many commands import the reader, and few of their runs need the native parser.
+  const { parseTree } = require("../tree-sitter/grammar") as typeof import("../tree-sitter/grammar");
   const root = parseTree("bash", source);
   if (nestsTooDeeply(root)) return { statements: [], wellFormed: false };
   return { statements: statementsOf([root]), wellFormed: root.find({ rule: { kind: "ERROR" } }) === null };

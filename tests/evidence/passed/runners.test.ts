@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { POM } from "../../support/java";
 import { makeRepo } from "../../support/repo";
-import { CARGO, describeWith, GO } from "../../support/toolchains";
+import { CARGO, describeWith, GO, MAVEN } from "../../support/toolchains";
 import { agentRuns, counts, eventFor, hook, passedIn } from "./support";
 
 const MODULES = join(import.meta.dir, "../../../node_modules");
@@ -134,5 +135,19 @@ describeWith(CARGO, "cargo test", () => {
     });
     expect(passedIn(agentRuns(repo, "cargo test inner")).status).toBe("partial");
     expect(passedIn(agentRuns(repo, "cargo test"))).toMatchObject({ status: "passed", counts: counts(2) });
+  });
+});
+
+describeWith(MAVEN, "Maven", () => {
+  test("its totals are read from the console, and under -q from its reports", () => {
+    const source = (name) => `package com.example;\nimport org.junit.jupiter.api.*;\nclass ${name} {\n@Test void works() { Assertions.assertEquals(1, 1); }\n}\n`;
+    const repo = makeRepo({
+      ".gitignore": "target/\n",
+      "pom.xml": POM,
+      "src/test/java/com/example/OneTest.java": source("OneTest"),
+      "src/test/java/com/example/TwoTest.java": source("TwoTest"),
+    });
+    expect(passedIn(agentRuns(repo, "mvn -B test -Dtest=OneTest"))).toMatchObject({ status: "partial", source: "spool", counts: counts(1) });
+    expect(passedIn(agentRuns(repo, "mvn -q test"))).toMatchObject({ status: "passed", source: "disk_report", counts: counts(2) });
   });
 });
