@@ -1,5 +1,4 @@
 // Hooks run on every command and edit, so payloads are read by hand: loading a schema library would double their time.
-import { readAtMost } from "../core/files";
 
 export type Payload = Record<string, unknown>;
 
@@ -24,7 +23,7 @@ export function parsePayload(json: string): Payload {
 }
 
 /** The payload on standard input. It has no fields when it is malformed or over the limit. */
-export function readPayload(): Payload {
-  const bytes = readAtMost(0, MAX_EVENT_BYTES);
+export async function readPayload(): Promise<Payload> {
+  const bytes = await Bun.stdin.slice(0, MAX_EVENT_BYTES + 1).bytes();
   return bytes.length > MAX_EVENT_BYTES ? {} : parsePayload(new TextDecoder().decode(bytes));
 }

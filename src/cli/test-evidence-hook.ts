@@ -26,7 +26,7 @@ export const command = defineCommand({
     config: { type: "string", valueHint: "PATH", description: "Take tests.command from this config" },
   },
   async run({ dir, config }) {
-    const payload = readPayload();
+    const payload = await readPayload();
     const event = senderOf(payload)?.event(payload);
     if (event?.kind === "shell" && mayBeTestRun(event)) {
       const { recordShellEvent } = await import("../evidence/passed/hook");

@@ -42,9 +42,12 @@ export const vitest: Runner = {
   readConsole(output) {
     const words = { passed: "passed", failed: "failed", skipped: "skipped|todo|expected fail" };
     const failed = matchesOf(output, /^ *FAIL +(?:\|[^|\n]+\| +|\S+ {2})?(\S+)(?: > (.+)| \[ .*)$/gm);
+    const unloaded = sumOf(output, /⎯ Failed Suites (\d+) ⎯/g) + sumOf(output, /^ +Errors {2}(\d+) error/gm);
+    // `| tail` may leave only the count of files to show that one did not load.
+    const hidden = /^ +Tests {2}\d+ failed/m.test(output) ? 0 : sumOf(output, /^ +Test Files {2}(\d+) failed/gm);
     return consoleReport(countsIn(output, /(?<=^ +Test Files {2}.*\n) +Tests {2}(\d+ .*\(\d+\)|no tests)$/gm, words), {
       failed: failed.map(([file, names]) => ({ file, names: names ? names.split(" > ") : [] })),
-      unloaded: sumOf(output, /⎯ Failed Suites (\d+) ⎯/g) + sumOf(output, /^ +Errors {2}(\d+) error/gm),
+      unloaded: unloaded || hidden,
     });
   },
   reports: [...USUAL_REPORTS, ".vitest/**/*.xml"],

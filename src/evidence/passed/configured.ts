@@ -1,8 +1,7 @@
 import type { Snapshot } from "../../change/snapshot";
 import { readShellLine } from "../../runners/shell-line";
 import { joinSelections, repositoryPath, selectionOf, testStepOf } from "./coverage";
-import { sameSelection } from "./merge";
-import type { Run } from "./spool";
+import { type Run, sameSelection } from "./spool";
 
 /** Whether the runs did all that `tests.command` does. That is the whole suite by the project's own word. */
 export function fulfil(runs: readonly Run[], command: string, snapshot: Snapshot): boolean {

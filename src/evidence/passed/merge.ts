@@ -2,9 +2,7 @@ import { isWithin } from "../../core/paths";
 import { listSome, plural } from "../../core/text";
 import type { Counts } from "../../runners/results";
 import { conclude, NO_COUNTS, type Passed } from "./result";
-import type { Run, Selection } from "./spool";
-
-export const sameSelection = (a: Selection, b: Selection): boolean => JSON.stringify(a) === JSON.stringify(b);
+import { type Run, sameSelection } from "./spool";
 
 export const hasFailed = ({ counts, fault }: Run): boolean => counts.failed > 0 || fault !== null;
 

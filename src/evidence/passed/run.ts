@@ -1,11 +1,12 @@
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { contentDigest } from "../../change/digest";
 import type { Repository } from "../../change/git";
 import { readWorkTree, type WorkTree } from "../../change/worktree";
 import { operationalError, usageError } from "../../core/errors";
-import { outputOf, type RunOptions, type RunResult, run, shellArgv } from "../../core/process";
+import { type Env, outputOf, type RunOptions, type RunResult, run, shellArgv } from "../../core/process";
 import { oneLine } from "../../core/text";
 import { projectOf } from "../../languages/project";
+import { pythonEnvironment } from "../../languages/python/environment";
 import { languageIdOf } from "../../languages/registry";
 import type { Config } from "../../policy/schema";
 import { suiteCommands } from "../../runners/detect";
@@ -86,7 +87,8 @@ async function runOne(command: TestCommand, before: WorkTree, request: RunReques
   const oldReports = findReports(before, places);
   onStart(command);
   const timeoutMs = config.tests.timeout * 1000;
-  const result = await run(shellArgv(command.line), { cwd: command.cwd, timeoutMs, onOutput });
+  const env = request.command ? {} : projectEnv(repo, command.cwd);
+  const result = await run(shellArgv(command.line), { cwd: command.cwd, env, timeoutMs, onOutput });
   const exitCode = exitCodeOf(result, command, config);
 
   const tree = await readWorkTree(repo);
@@ -112,6 +114,12 @@ async function runOne(command: TestCommand, before: WorkTree, request: RunReques
       : null;
   const fromReports: Run = { command: oneLine(command.line), selection: EVERYTHING, files, fault, ...reported };
   return { runs: [fromReports], refusal: null, exitCode, tree };
+}
+
+/** A command that the user did not type here should find the project's Python, activated or not. */
+function projectEnv({ root }: Repository, cwd: string): Env {
+  const python = pythonEnvironment(root, relative(root, cwd));
+  return python && python.source !== "PATH" ? { PATH: `${dirname(python.interpreter)}:${process.env.PATH}` } : {};
 }
 
 /** The reports that the line itself asks for, and those that the project's settings or habits may lead to. */

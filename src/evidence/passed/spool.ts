@@ -25,6 +25,8 @@ export interface Selection {
 
 export const EVERYTHING: Selection = { runner: null, folder: "", targets: [], filters: [], shard: null };
 
+export const sameSelection = (a: Selection, b: Selection): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 /** One run of one test runner. */
 export interface Run {
   /** The line as it was typed. */
@@ -58,6 +60,7 @@ const SPOOL = "test-evidence/spool";
 const ENTRY_NAME = /^\d{16}-([0-9a-f]{16})-\d+\.json$/;
 const MAX_ENTRY_BYTES = 16 << 20;
 const KEPT_CONTENTS = 20;
+const KEPT_PER_CONTENT = 50;
 const MAX_AGE_MS = 14 * 24 * 3600_000;
 
 const contentIn = (name: string): string => ENTRY_NAME.exec(name)?.[1] ?? "";
@@ -72,13 +75,25 @@ export function record(tree: WorkTree, entry: Pick<SpoolEntry, "content" | "runs
   prune(root, trackedIn(tree.snapshot, tree.untracked));
 }
 
-/** A content's entries go together or not at all: dropping only its failure would turn the rest into a pass. */
+/** A content's entries go together, but for those that were repeated: dropping just a failure would leave a pass. */
 function prune(root: string, isTracked: IsTracked): void {
   const names = namesIn(root, isTracked);
   const newest = new Map(names.map((name) => [contentIn(name), Number(name.slice(0, 16)) / 1000]));
   const recent = [...newest].filter(([, at]) => at > Date.now() - MAX_AGE_MS).sort(([, a], [, b]) => b - a);
   const kept = new Set(recent.slice(0, KEPT_CONTENTS).map(([content]) => content));
-  for (const name of names) if (!kept.has(contentIn(name))) rmSync(join(folderIn(root), name), { force: true });
+  const current = names.filter((name) => contentIn(name) === recent[0]?.[0]);
+  const spent = [...names.filter((name) => !kept.has(contentIn(name))), ...repeatedAmong(root, current)];
+  for (const name of spent) rmSync(join(folderIn(root), name), { force: true });
+}
+
+/** Of one content's entries, the old ones whose every selection a recent one ran again. */
+function repeatedAmong(root: string, names: string[]): string[] {
+  if (names.length <= KEPT_PER_CONTENT) return [];
+  const runsIn = (name: string): Run[] => readEntry(join(folderIn(root), name))?.runs ?? [];
+  const recent = names.slice(-KEPT_PER_CONTENT).flatMap(runsIn);
+  const isRepeated = (old: Run): boolean =>
+    recent.some((run) => !run.gap && sameSelection(run.selection, old.selection));
+  return names.slice(0, -KEPT_PER_CONTENT).filter((name) => runsIn(name).every(isRepeated));
 }
 
 const folderIn = (root: string): string => join(root, STATE_FOLDER, SPOOL);

@@ -26,7 +26,9 @@ export async function suiteFiles(snapshot: Snapshot): Promise<string[]> {
   const paths = [...snapshot.entries().keys()];
   const isRust = (path: string): boolean => path.endsWith(".rs");
   const rust = paths.some(isRust) ? (await snapshot.search(RUST_TEST_MARKS)).filter(isRust) : [];
-  return [...paths.filter((path) => /test|spec/i.test(path) && SUITE_FILE.test(path)), ...rust].filter((path) => !BYSTANDERS.test(path)).sort();
+  return [...paths.filter((path) => /test|spec/i.test(path) && SUITE_FILE.test(path)), ...rust]
+    .filter((path) => !BYSTANDERS.test(path))
+    .sort();
 }
 
 /** The tests in these files that a runner would find. */

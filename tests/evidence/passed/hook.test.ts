@@ -166,6 +166,21 @@ describe("the spool", () => {
     expect(readdirSync(join(told(repo, "pytest").root, SPOOL))).toHaveLength(21);
   });
 
+  test("repeats on one content are pruned, and an old failure is not", () => {
+    const repo = told(
+      told(pythonRepo(), "pytest -k two", "1 failed in 0.01s", { code: 1 }),
+      "pytest tests/test_zones.py",
+    );
+    const green = readdirSync(join(repo.root, SPOOL)).sort()[1];
+    const copies = Array.from({ length: 80 }, (_, n) => [
+      `${SPOOL}/${green.replace(/\d+\.json/, `0${n}.json`)}`,
+      repo.read(`${SPOOL}/${green}`),
+    ]);
+    told(repo.write(Object.fromEntries(copies)), "pytest tests/test_zones.py");
+    expect(readdirSync(join(repo.root, SPOOL))).toHaveLength(51);
+    expect(passedIn(repo).status).toBe("failed");
+  });
+
   test("secrets on the line are not stored", () => {
     const repo = told(pythonRepo(), `GH=ghp_${"a1".repeat(18)} pytest`);
     expect(repo.sh(`cat ${SPOOL}/*`)).toContain("GH=[masked]");

@@ -14,6 +14,12 @@ describeWith(PYTEST, "test-evidence run", () => {
     expect(repo.sh("git status --porcelain")).toBe("");
   });
 
+  test("tests.command runs in the project's own Python", () => {
+    const repo = pythonRepo({}, { ".shipmoor.yaml": "tests:\n  command: python3 -m pytest\n" });
+    repo.sh("python3 -m venv --without-pip .venv");
+    expect(run(repo).stderr).toContain(".venv/bin/python3: No module named pytest");
+  });
+
   test("exits 1 on a failure, even one that the line hides", () => {
     const repo = pythonRepo();
     expect(run(repo, "RATE=5 python3 -m pytest || true").code).toBe(1);

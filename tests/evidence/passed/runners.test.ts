@@ -140,14 +140,23 @@ describeWith(CARGO, "cargo test", () => {
 
 describeWith(MAVEN, "Maven", () => {
   test("its totals are read from the console, and under -q from its reports", () => {
-    const source = (name) => `package com.example;\nimport org.junit.jupiter.api.*;\nclass ${name} {\n@Test void works() { Assertions.assertEquals(1, 1); }\n}\n`;
+    const source = (name) =>
+      `package com.example;\nimport org.junit.jupiter.api.*;\nclass ${name} {\n@Test void works() { Assertions.assertEquals(1, 1); }\n}\n`;
     const repo = makeRepo({
       ".gitignore": "target/\n",
       "pom.xml": POM,
       "src/test/java/com/example/OneTest.java": source("OneTest"),
       "src/test/java/com/example/TwoTest.java": source("TwoTest"),
     });
-    expect(passedIn(agentRuns(repo, "mvn -B test -Dtest=OneTest"))).toMatchObject({ status: "partial", source: "spool", counts: counts(1) });
-    expect(passedIn(agentRuns(repo, "mvn -q test"))).toMatchObject({ status: "passed", source: "disk_report", counts: counts(2) });
+    expect(passedIn(agentRuns(repo, "mvn -B test -Dtest=OneTest"))).toMatchObject({
+      status: "partial",
+      source: "spool",
+      counts: counts(1),
+    });
+    expect(passedIn(agentRuns(repo, "mvn -q test"))).toMatchObject({
+      status: "passed",
+      source: "disk_report",
+      counts: counts(2),
+    });
   });
 });
