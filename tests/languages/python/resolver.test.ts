@@ -159,6 +159,12 @@ describe("the project's modules", () => {
     ],
     ["a package inside another", { "apps/__init__.py": "", "apps/zork/__init__.py": "" }, "import zork", ["doubt"]],
     ["a path edit that has not run", {}, "def f(): sys.path.append(a)\nimport zork", ["undeclared_package"]],
+    [
+      "a fixture's path edit",
+      { "conftest.py": "def tmp(mp): mp.syspath_prepend(a)" },
+      "import zork",
+      ["undeclared_package"],
+    ],
     ["a path edit that has", {}, "def f(): sys.path.append(a)\nf()\nimport zork", ["doubt"]],
     [
       "a namespace shared with a dependency",

@@ -18,22 +18,24 @@ const editsPath = (text: string | null): boolean => (text ?? "").search(EDITS_PA
 export const mayEditPath = (snapshot: Snapshot, from: string): boolean =>
   [from, ...runBefore(from)].map(snapshot.text).some(editsPath);
 
-/** Whether an edit is outside functions, or in one that is named outside them. */
+/** Whether an edit is outside functions, in one of pytest's hooks, or in a function that is called from outside them. */
 function editsPathOnLoad({ source, functions }: Facts): boolean {
   const around = (at: number) => functions.find(({ span }) => span.start <= at && at < span.end);
   const isCalledOnLoad = (name: string) =>
     source.matchAll(new RegExp(`\\b${name}\\(`, "g")).some(({ index }) => !around(index));
   return source.matchAll(EDITS_PATH).some(({ index }) => {
     const fn = around(index);
-    return !fn || isCalledOnLoad(fn.name);
+    return !fn || fn.name.startsWith("pytest_") || isCalledOnLoad(fn.name);
   });
 }
 
 /** Whether `sys.path` may have been edited by the time that an import runs. */
 export function editsPathFor({ snapshot, facts }: ResolverContext, from: string, { deferred }: Import): boolean {
-  if (deferred || runBefore(from).map(snapshot.text).some(editsPath)) return mayEditPath(snapshot, from);
-  const own = facts(from);
-  return own !== null && editsPathOnLoad(own);
+  const editing = [from, ...runBefore(from)].filter((path) => editsPath(snapshot.text(path)));
+  return editing.some((path) => {
+    const found = facts(path);
+    return !found || (deferred && path === from) || editsPathOnLoad(found);
+  });
 }
 
 /** Whether the code names a module where it also works on `sys.modules` or `sys.path`: it probably makes it. */
