@@ -11,28 +11,36 @@ const SYNTAX: Syntax = {
   spoilers: "-q --quiet --message-format --format --target-dir --no-fail-fast --nocapture --no-capture --color",
 };
 
-const OUTCOMES: Record<string, Reported["outcome"]> = { ok: "passed", FAILED: "failed", ignored: "skipped" };
-
-/** Reads the output of each test binary in turn. Names a binary as nextest does: "crate", or "crate::test". */
-function readOutput(output: string): Reported[] {
-  return sectionsOf(output, /^ +(Running .*|Doc-tests .*)$/m).flatMap(([heading, text]) => {
-    const [, unit, binary = "doc-tests"] = /^Running (unittests )?.*\/([\w-]+)-[\da-f]+\)$/.exec(heading) ?? [];
-    const said = new Map(
-      matchesOf(text, /^---- (.+) stdout ----\n(.*?)(?=^---- .* ----$|^failures:$)/gms).map(([name, message]) => [
-        name,
-        message,
-      ]),
-    );
-    return matchesOf(text, /^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)?(?:, (.*))?/gm).map(
-      ([name = "", verdict = "", reason]) => ({
-        module: unit ? binary : `::${binary}`,
-        names: name.split("::"),
-        outcome: OUTCOMES[verdict] ?? "unfinished",
-        message: said.get(name)?.trim() ?? reason,
-      }),
-    );
-  });
+/** What a test prints past the capture can come between its name and its verdict, so the list of failures decides. */
+function readBinary(module: string, text: string): Reported[] {
+  const said = new Map(
+    matchesOf(text, /^---- ([^\n]+) stdout ----\n(.*?)(?=^---- [^\n]* ----$|^failures:$)/gms).map(([name, message]) => [
+      name,
+      message,
+    ]),
+  );
+  const failures = /^failures:\n((?: {4}.*\n)+)\ntest result: FAILED/m
+    .exec(text)?.[1]
+    ?.split("\n")
+    .map((name) => name.trim());
+  const ended = /^test result: ok/m.test(text) || failures !== undefined;
+  return matchesOf(text, /^test (.+?)(?: - should panic)? \.\.\. ?(.*)/gm).map(
+    ([name = "", verdict = ""]): Reported => {
+      const test = { module, names: name.split("::") };
+      if (verdict === "FAILED" || failures?.includes(name))
+        return { ...test, outcome: "failed", message: said.get(name) };
+      if (verdict.startsWith("ignored")) return { ...test, outcome: "skipped", message: verdict };
+      return { ...test, outcome: ended || verdict === "ok" ? "passed" : "unfinished" };
+    },
+  );
 }
+
+/** Names each test binary as nextest does: "crate", or "crate::test". */
+const readOutput = (output: string): Reported[] =>
+  sectionsOf(output, /^ +(Running .*|Doc-tests .*)$/m).flatMap(([heading, text]) => {
+    const [, unit, binary = "doc-tests"] = /^Running (unittests )?.*\/([\w-]+)-[\da-f]+\)$/.exec(heading) ?? [];
+    return readBinary(unit ? binary : `::${binary}`, text);
+  });
 
 export const cargoTest: Runner = {
   ...RUST,
@@ -90,7 +98,8 @@ export const cargoTest: Runner = {
         ...filters,
       ],
       env: {
-        RUST_BACKTRACE: job.tests ? "1" : job.env.RUST_BACKTRACE,
+        // Only on one thread is a test named before it runs, which tells us whose a crash is.
+        ...(job.tests && { RUST_TEST_THREADS: "1" }),
         CARGO_TERM_QUIET: "false",
         CARGO_TERM_VERBOSE: "false",
         RUST_TEST_NOCAPTURE: undefined,

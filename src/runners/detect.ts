@@ -2,10 +2,11 @@
 
 import type { Snapshot } from "../change/snapshot";
 import { memo } from "../core/memo";
-import { foldersAbove, inFolder, isWithin } from "../core/paths";
+import { folderOf, foldersAbove, inFolder, isWithin } from "../core/paths";
 import { shellQuote } from "../core/text";
 import type { Project } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
+import { isTestCode } from "../languages/test-code";
 import { invocationOf, RUNNERS } from "./index";
 import { manifestIn } from "./javascript";
 import type { Invocation, Runner } from "./runner";
@@ -39,25 +40,46 @@ const RUNS_EACH_PACKAGE = /\b(turbo|nx|lerna|workspaces|pnpm\b.* (-r|--recursive
 
 export const isAside = (path: string): boolean => ASIDE.test(path);
 
-/** An interpreter stays, with its options. Launchers such as `npx` and `uv run` go: in a copy they would install things. */
+/** Launchers that give tests their variables, display or packages. */
+const NEEDED_LAUNCHER = /^(dotenv|xvfb-run|uvx|pixi|conda|(micro)?mamba)$/;
+const INTERPRETER = /(^|\/)(node|python[\d.]*|pypy[\d.]*)$/;
+
+/** The words that start a runner, less launchers such as `npx` and `uv run`: in a copy they would install things. */
 function launcherOf({ argv, program, written }: ShellStep): string[] {
   const before = written.slice(0, written.length - argv.length + 1);
-  const start = before.findLastIndex((word) => /(^|\/)(node|python[\d.]*|pypy[\d.]*)$/.test(word));
+  const addsToRun = before.some((word) => /^--(with|env-file)/.test(word));
+  const needed = before.findIndex((word) => NEEDED_LAUNCHER.test(word) || (word === "uv" && addsToRun));
+  const start = needed >= 0 ? needed : before.findLastIndex((word) => INTERPRETER.test(word));
   return start < 0 ? [program] : before.slice(start);
 }
 
-function runnerCommand(step: ShellStep): RunnerCommand[] {
+/** What a package manager tells a script about itself. */
+function scriptVariables(snapshot: Snapshot, { via, folder }: ShellStep): Record<string, string> {
+  const [, script] = /^(?:npm|pnpm|yarn|bun) (?:run )?(\S+)/.exec(via.at(-1) ?? "") ?? [];
+  const { name = "", version = "" } = manifestIn(snapshot, folder ?? "");
+  return script ? { npm_lifecycle_event: script, npm_package_name: name, npm_package_version: version } : {};
+}
+
+function runnerCommand(snapshot: Snapshot, step: ShellStep): RunnerCommand[] {
   const { argv, env, folder, exact } = step;
   const found = exact && folder !== null && !/^(\/|\.\.)/.test(folder) ? invocationOf(argv, env) : null;
   if (!found || found.invocation.scope === "none") return [];
   const invocation = { ...found.invocation, program: [...launcherOf(step), ...found.invocation.program.slice(1)] };
-  return [{ runner: found.runner, invocation, env, folder: folder === "." ? "" : (folder ?? "") }];
+  return [
+    {
+      runner: found.runner,
+      invocation,
+      env: { ...scriptVariables(snapshot, step), ...env },
+      folder: folder === "." ? "" : (folder ?? ""),
+    },
+  ];
 }
 
 function readCommand(snapshot: Snapshot, line: string, folder: string): SuiteCommand {
   const { steps, complete } = readShellLine(line, { folder, text: snapshot.text, variables: process.env });
-  const runs = steps.flatMap(runnerCommand);
-  const others = steps.filter((step) => runnerCommand(step).length === 0);
+  const found = steps.map((step) => runnerCommand(snapshot, step));
+  const runs = found.flat();
+  const others = steps.filter((_, at) => found[at]?.length === 0);
   const isKnown = complete && runs.length > 0 && others.every(({ argv }) => LINTER.test(argv[0] ?? ""));
   return { line, folder, runs, besides: isKnown ? (others.length > 0 ? "linting" : "nothing") : "more" };
 }
@@ -178,7 +200,8 @@ export function testFilesOf(snapshot: Snapshot): string[] {
   // A package under examples/ is aside, but com/example/ is only a name.
   const isOwn = (path: string): boolean => {
     const [folder] = manifestFolders(snapshot, path, runnersFor(path));
-    return !isAside(folder === undefined ? path : `${folder}/`);
+    // A package below a tests folder is a fixture.
+    return folder === undefined ? !isAside(path) : !isAside(`${folder}/`) && !isTestCode(`${folderOf(folder)}/`);
   };
   const patterns = [...new Set(RUNNERS.map(({ testFiles }) => testFiles))];
   return [...snapshot.entries().keys()].filter(

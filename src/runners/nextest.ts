@@ -59,7 +59,7 @@ export const nextest: Runner = {
         ...[`--tool-config-file=shipmoor:${config}`, "--profile=shipmoor", "--no-fail-fast", ...build],
         ...keptOptions(job.invocation, syntax, job.tests !== null),
       ],
-      env: job.tests ? { RUST_BACKTRACE: "1" } : {},
+
       read: () => readReports([report], nextest.junitName),
     };
   },

@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
 import type { Repository } from "../change/git";
 import { codeOf, messageOf, operationalError, ShipmoorError } from "../core/errors";
 import { lazy } from "../core/memo";
@@ -11,6 +12,7 @@ import { runLine } from "./execute";
 import { ignoredInputs } from "./inputs";
 import { type Layout, layoutOf } from "./layout";
 import { adviceOnLeftOut } from "./left-out";
+import { linkNeighbours } from "./neighbours";
 import { makePool } from "./pool";
 import { pruneSlots, type Slot, takeSlot } from "./slots";
 import { removeTree, restore, type Seal, seal, sync } from "./sync";
@@ -39,6 +41,7 @@ interface Held {
 export function openCopies(repo: Repository, settings: TrialSettings): Copies {
   const pool = makePool(Math.min(4, Math.max(2, availableParallelism())), (): Held => ({ slot: takeSlot(repo.root) }));
   const projects = new Map<string, Project>();
+  const oneAtATime = pLimit(1);
   const git = lazy(() => gitFolder(repo));
   // Read once, so that every copy is given the same.
   const inputs = lazy(() => ignoredInputs(repo));
@@ -56,9 +59,14 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
     const site = { root: slot.root, cache: slot.cache, scratch: slot.scratch, project, folder: "" };
     removeTree(slot.scratch);
     mkdirSync(slot.scratch);
+    linkNeighbours(slot.root, project.snapshot);
     if (held.key !== keyOf(contents) || !held.built || !restore(slot.root, held.built.seal)) {
       Object.assign(held, { key: keyOf(contents), built: undefined });
-      await fill(slot, new Map([around.layout, ...parts].flatMap((layout) => [...layout])));
+      await oneAtATime(async () => {
+        // Lets the tests in the last copy start, so that they run while this one is written.
+        await new Promise(setImmediate);
+        await fill(slot, merged([around.layout, ...parts]));
+      });
       if (settings.buildCommand) {
         settings.onProgress?.("building");
         const { execution } = await runLine(site, settings.buildCommand, settings.timeoutMs);
@@ -79,9 +87,19 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
     close() {
       const used = pool.drain();
       for (const { slot } of used) slot.release();
-      if (used.length > 0) pruneSlots();
+      try {
+        if (used.length > 0) pruneSlots();
+      } catch {
+        // Another run may be pruning the same slots, and tidying up must not cost a verdict.
+      }
     },
   };
+}
+
+function merged(layouts: readonly Layout[]): Layout {
+  const all: Layout = new Map();
+  for (const layout of layouts) for (const [path, item] of layout) all.set(path, item);
+  return all;
 }
 
 async function fill(slot: Slot, layout: Layout): Promise<void> {

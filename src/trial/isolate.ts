@@ -40,7 +40,6 @@ function helpersOf(project: Project, { path, imports }: Facts): string[] {
 }
 
 function filesAround(project: Project, tests: readonly Wanted[]): File[] {
-  const chosen = new Set(tests.map(({ id }) => id));
   const paths = new Set(tests.flatMap(({ path }) => [path, ...companionsOf(project, path)]));
   const files: File[] = [];
   for (const path of paths) {
@@ -48,7 +47,9 @@ function filesAround(project: Project, tests: readonly Wanted[]): File[] {
     if (!facts || !code) continue;
     // Another Go package's exports are reached in ways that `references` does not list.
     if (facts.language !== "go") for (const helper of helpersOf(project, facts)) paths.add(helper);
-    const unused = code.removables().filter(({ kind, name }) => kind !== "test" || !chosen.has(name));
+    const isChosen = ({ kind, name }: Removable): boolean =>
+      tests.some(({ id }) => (kind === "test" ? id === name : id.startsWith(`${path}::${name}::`)));
+    const unused = code.removables().filter((part) => !isChosen(part));
     files.push({ facts, code, references: code.references(), unused });
   }
   return files;

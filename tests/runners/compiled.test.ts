@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { basename } from "node:path";
 import { GRADLE_BUILD, POM } from "../support/java";
 import { makeRepo } from "../support/repo";
 import { CARGO, describeWith, GO, GRADLE, MAVEN, NEXTEST } from "../support/toolchains";
@@ -40,6 +41,15 @@ func TestRows(t *testing.T) {
       ["c", "failed"],
     ]);
     expect(await runSuite(repo)).toMatchObject({ counts: { passed: 2, failed: 5, skipped: 1 }, notRun: [] });
+  });
+
+  test("finds a module that lies beside the repository", async () => {
+    const beside = basename(makeRepo({ "go.mod": "module example.com/lib\n", "lib.go": "package lib\n" }).root);
+    const repo = project({
+      "go.mod": `module example.com/m\n\ngo 1.21\n\nrequire example.com/lib v0.0.0\nreplace example.com/lib => ../${beside}\n`,
+      "calc/a_test.go": tests("func TestA(t *testing.T) {}\n", 'import _ "example.com/lib"'),
+    });
+    expect(outcomes(await runAtHead(repo, ["calc/a_test.go::TestA"]))).toEqual({ TestA: "passed" });
   });
 
   test("a package's test files are isolated together", async () => {
@@ -95,6 +105,16 @@ mod tests {
         },
       );
     const ids = [...idsIn("calc/src/halves.rs::tests", ["halves", "doubles", "later"]), "calc/tests/outside.rs::zero"];
+
+    test("an abort does not hide the tests after it", async () => {
+      const repo = crate().write({
+        "calc/tests/outside.rs": "#[test]\nfn a() { std::process::abort() }\n#[test]\nfn b() {}\n",
+      });
+      expect(outcomes(await runAtHead(repo, idsIn("calc/tests/outside.rs", ["a", "b"]), { testCommand }))).toEqual({
+        a: "failed",
+        b: "passed",
+      });
+    });
 
     test("runs inline and integration tests, and splices them into the base", async () => {
       const repo = crate();

@@ -149,6 +149,18 @@ test("a failure stays a failure beside an ignored dist/ that it has nothing to d
   expect(outcomes(await runAtHead(repo, ["a.test.js::fails"]))).toEqual({ fails: "failed" });
 });
 
+test("a script's globs and variables work as they do under npm", async () => {
+  const repo = makeRepo({
+    "package.json": JSON.stringify({ version: "1.2.3", scripts: { test: "MODE=ci node --test test/*.test.js" } }),
+    "test/a.test.js":
+      'require("node:test")("a", () => require("node:assert").equal(process.env.MODE + process.env.npm_package_version, "ci1.2.3"));',
+  });
+  expect(await runSuite(repo)).toMatchObject({
+    counts: { passed: 1, failed: 0 },
+    executions: [{ runner: "node:test" }],
+  });
+});
+
 test("node:test: subtests are rows, and an exit hides no other test", async () => {
   const repo = makeRepo({
     "a.test.mjs": `import { test } from "node:test";

@@ -84,11 +84,17 @@ def pytest_runtest_logreport(report):
     if report.outcome == "rerun":
         _retried.add(report.nodeid)
     elif report.failed:
-        _emit(report.nodeid, "load_error" if report.when == "setup" else "failed", _account(report))
+        _emit(report.nodeid, _kind_of_failure(report), _account(report))
     elif hasattr(report, "wasxfail") and not is_subtest:
         _emit(report.nodeid, "skipped", ("It is marked as expected to fail. " + report.wasxfail).strip())
     elif not is_subtest and (report.skipped or report.when == "call"):
         _emit(report.nodeid, report.outcome, _account(report))
+
+
+def _kind_of_failure(report):
+    if "Failed: Timeout" in _account(report):
+        return "timed_out"
+    return "load_error" if report.when == "setup" else "failed"
 
 
 def _account(report):
