@@ -1,6 +1,6 @@
 // Times the built binary against ty and fallow, side by side, in throwaway clones. Both peers must be on PATH.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { BINARY, clonesIn, git, sample, throwawayClone } from "./support";
@@ -19,6 +19,7 @@ const PEERS = [
     extension: ".py",
     usualFile: "src/flask/app.py",
     addition: "\n\ndef added_by_benchmark(values):\n    return sorted(values)\n",
+    withImport: "\n\nimport shlex\n\nADDED = shlex.quote('a b')\n",
     onEdit: (file: string) => ["ty", "check", file],
     onAll: ["ty", "check"],
   },
@@ -26,6 +27,7 @@ const PEERS = [
     extension: ".ts",
     usualFile: "src/hono-base.ts",
     addition: "\nexport const addedByBenchmark = (values: number[]) => [...values].sort()\n",
+    withImport: "\nimport { join } from 'node:path'\nexport const added = join('a', 'b')\n",
     onEdit: () => ["fallow", "audit", "--base", "HEAD"],
     onAll: ["fallow", "dead-code", "--no-cache"],
   },
@@ -65,7 +67,7 @@ for (const clone of clonesIn(positionals, USAGE)) {
   const sources = sourcesFor(peer);
   const file =
     flags.file ?? (sources.includes(peer.usualFile) ? peer.usualFile : (sample(sources, 1, "file")[0] as string));
-  const edit = (path: string): void => writeFileSync(join(root, path), readFileSync(join(root, path)) + peer.addition);
+  const edit = (path: string, text = peer.addition): void => appendFileSync(join(root, path), text);
   const runs = Number(flags.runs);
 
   console.log(`\n== ${basename(clone)}, ${file}`);
@@ -75,6 +77,8 @@ for (const clone of clonesIn(positionals, USAGE)) {
   if (!flags["skip-all"]) compare("every file", root, ["--all"], peer.onAll, Math.min(runs, 3));
   edit(file);
   compare("one edited file", root, ["--changed"], peer.onEdit(file), runs);
+  edit(file, peer.withImport);
+  compare("that file, with a new import", root, ["--changed"], peer.onEdit(file), runs);
   const others = sample(
     sources.filter((path) => path !== file),
     OTHER_FILES,

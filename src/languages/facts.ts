@@ -114,3 +114,16 @@ export interface Mark {
   kind: "debugger" | "console" | "as_any" | "mutable_default" | "swallowed_error" | "unreachable";
   span: Span;
 }
+
+/** The facts of a file in which nothing has been found yet. */
+export const blankFacts = (path: string, source: string): Omit<Facts, "language"> => ({
+  path,
+  source,
+  syntaxError: null,
+  imports: [],
+  exports: { names: [], open: false },
+  declarations: [],
+  functions: [],
+  comments: [],
+  marks: [],
+});

@@ -10,6 +10,8 @@ export interface EditedLines {
   window: { old: string[]; now: string[] };
   /** By the text of a line, how many more times the head has it than the base. Lines that are even are left out. */
   surplus: Map<string, number>;
+  /** The same for each two lines in a row, joined by a line feed. It shows a line that only moved. */
+  seams: Map<string, number>;
 }
 
 const compared = new WeakMap<FileChange, EditedLines>();
@@ -28,18 +30,24 @@ function compare(before: string, after: string): EditedLines {
   while (first < shared && old[first] === now[first]) first++;
   while (first + last < shared && old[old.length - 1 - last] === now[now.length - 1 - last]) last++;
 
-  const surplus = new Map<string, number>();
-  const count = (line: string, by: number): void => {
-    const total = (surplus.get(line) ?? 0) + by;
-    if (total === 0) surplus.delete(line);
-    else surplus.set(line, total);
-  };
-  for (const line of old.slice(first, old.length - last)) count(line, -1);
-  for (const line of now.slice(first, now.length - last)) count(line, 1);
-
   const from = Math.max(0, old.slice(0, first).findLastIndex(isTopLevel));
   const window = { old: old.slice(from, old.length - last), now: now.slice(from, now.length - last) };
-  return { before, after, window, surplus };
+  const seamsIn = (lines: string[]): string[] =>
+    lines.slice(first, lines.length - last + 1).map((line, at) => `${lines[first + at - 1]}\n${line}`);
+  const surplus = surplusOf(old.slice(first, old.length - last), now.slice(first, now.length - last));
+  return { before, after, window, surplus, seams: surplusOf(seamsIn(old), seamsIn(now)) };
+}
+
+function surplusOf(old: string[], now: string[]): Map<string, number> {
+  const surplus = new Map<string, number>();
+  const count = (item: string, by: number): void => {
+    const total = (surplus.get(item) ?? 0) + by;
+    if (total === 0) surplus.delete(item);
+    else surplus.set(item, total);
+  };
+  for (const item of old) count(item, -1);
+  for (const item of now) count(item, 1);
+  return surplus;
 }
 
 export const removedLines = ({ surplus }: EditedLines): string[] =>
@@ -55,8 +63,10 @@ const REACHES_OUT = /global|exports|modules|setattr|__all__|^\s*del\s|\/\/go:bui
 /** False when the edit only adds code, or only touches the insides of top-level functions and classes. */
 export function mayLoseExports({ window, surplus }: EditedLines): boolean {
   if ([...surplus.keys()].some((line) => togglesCode(line) || REACHES_OUT.test(line))) return true;
-  const kept = Map.groupBy(outerLines(window.now), (line) => line);
-  return outerLines(window.old).some((line) => kept.get(line)?.pop() === undefined);
+  const old = outerLines(window.old);
+  let kept = 0;
+  for (const line of outerLines(window.now)) if (line === old[kept]) kept++;
+  return kept < old.length;
 }
 
 /** The lines of code that are not inside a top-level function or class. */

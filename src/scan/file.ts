@@ -1,7 +1,7 @@
 import type { Change, FileChange } from "../change/change";
 import { isRegular } from "../change/snapshot";
 import { lazy } from "../core/memo";
-import type { Facts } from "../languages/facts";
+import { blankFacts, type Facts } from "../languages/facts";
 import { type Project, projectOf, sourceOf } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { type Role, roleOf } from "./role";
@@ -27,27 +27,15 @@ export interface ScannedFile extends Omit<Facts, "language"> {
   before(): ScannedFile | null;
 }
 
-const textOnly = (path: string, source: string): Omit<Facts, "language"> => ({
-  path,
-  source,
-  syntaxError: null,
-  imports: [],
-  exports: { names: [], open: false },
-  declarations: [],
-  functions: [],
-  comments: [],
-  marks: [],
-});
-
 function factsOf(project: Project, path: string): Omit<Facts, "language"> | null {
   if (isSource(path)) {
     const facts = project.facts(path);
-    return facts?.syntaxError ? { ...textOnly(path, facts.source), syntaxError: facts.syntaxError } : facts;
+    return facts?.syntaxError ? { ...blankFacts(path, facts.source), syntaxError: facts.syntaxError } : facts;
   }
   const { snapshot } = project;
   const entry = snapshot.entry(path);
   const read = entry && isRegular(entry) ? sourceOf(snapshot, path) : null;
-  return read && typeof read !== "string" ? textOnly(path, read.source) : null;
+  return read && typeof read !== "string" ? blankFacts(path, read.source) : null;
 }
 
 /** Null for a file that is missing or skipped. */

@@ -30,8 +30,12 @@ export function focusOnEdits(
 }
 
 /** The file with only the imports that the edit wrote, used or took out. */
-function withEditedImports(file: ScannedFile, { surplus }: EditedLines): ScannedFile {
-  const isEdited = ({ line }: { line: number }): boolean => surplus.has(file.lines()[line - 1] ?? "");
+function withEditedImports(file: ScannedFile, { surplus, seams }: EditedLines): ScannedFile {
+  function isEdited({ line }: { line: number }): boolean {
+    const [above, own = "", below] = [line - 2, line - 1, line].map((at) => file.lines()[at]);
+    // An indented line takes its meaning from its place: a name can move from one import's list to another's.
+    return surplus.has(own) || (/^\s/.test(own) && (seams.has(`${above}\n${own}`) || seams.has(`${own}\n${below}`)));
+  }
   // A statement may name its module on a later line than its first.
   const quoted = new Set([...surplus.keys()].flatMap((line) => line.split(/["'`]/)));
   const imports = file.imports.filter(

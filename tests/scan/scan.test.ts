@@ -53,6 +53,11 @@ describe("only what the change introduced", () => {
       "try:\n    import gone\nexcept ImportError:\n    gone = None\n",
       "try:\n    import gone\nexcept KeyError:\n    gone = None\n",
     ],
+    [
+      "a.py",
+      "from json import (\n    dumps,\n    loads,\n)\nfrom shlex import (\n    quote,\n)\n",
+      "from json import (\n    dumps,\n)\nfrom shlex import (\n    loads,\n    quote,\n)\n",
+    ],
     ["a.py", "import pickle as codec\n\ncodec.Pickler\n", "import json as codec\n\ncodec.Pickler\n"],
   ])("a line that stays the same can take on a fault: %s %j", async (path, before, after) => {
     const { findings } = await scanned({ [path]: before, "b.js": "export const a = 1;\n" }, { [path]: after });

@@ -3,7 +3,7 @@
 import type { Rule } from "@ast-grep/napi";
 import { memo } from "../../core/memo";
 import type { Code } from "../code";
-import type { Comment, Facts, FunctionFact, LanguageId } from "../facts";
+import { blankFacts, type Comment, type Facts, type FunctionFact, type LanguageId } from "../facts";
 import type { Language } from "../language";
 import { type Grammar, parseTree, parseTreeAsync } from "./grammar";
 import { type Lower, lowering, type Rules } from "./lowering";
@@ -60,18 +60,7 @@ function searchFor({ kinds, conditions, faults = FAULT_RULES }: Dialect, source:
 }
 
 function factsOf(dialect: Dialect, path: string, source: string, root: Node): Facts {
-  const facts: Facts = {
-    path,
-    language: dialect.id,
-    source,
-    syntaxError: null,
-    imports: [],
-    exports: { names: [], open: false },
-    declarations: [],
-    functions: [],
-    comments: [],
-    marks: [],
-  };
+  const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
   const wanted = new Set(dialect.kinds);
   const nodes: Node[] = [];
   let fault: Node | undefined;
