@@ -8,19 +8,29 @@ export function storedEntry(path: string, mode = "", oid = ""): Entry | null {
   return mode === "000000" ? null : { path, mode, oid, onDisk: false };
 }
 
-/** Parses `ls-files --stage` (mode, oid, stage) or `ls-tree` (mode, type, oid). */
-export function parseListing(output: Buffer, oidField: 1 | 2, onDisk: boolean): Map<string, Entry> {
+/**
+ * Parses `ls-files -v --stage` (tag, mode, oid, stage) or `ls-tree` (mode, type, oid). `unwatched` is told of the files
+ * that git takes on trust: those marked assume-unchanged or skip-worktree.
+ */
+export function parseListing(
+  output: Buffer,
+  oidField: 1 | 2,
+  onDisk: boolean,
+  unwatched?: string[],
+): Map<string, Entry> {
   const entries = new Map<string, Entry>();
+  const start = oidField === 1 ? 2 : 0;
   for (const record of records(output)) {
     const tab = record.indexOf("\t");
     const path = record.slice(tab + 1);
-    const oid = oidField === 1 ? record.slice(7, tab - 2) : record.slice(record.lastIndexOf(" ", tab) + 1, tab);
-    entries.set(path, { path, mode: record.slice(0, 6), oid, onDisk });
+    const oid = oidField === 1 ? record.slice(9, tab - 2) : record.slice(record.lastIndexOf(" ", tab) + 1, tab);
+    entries.set(path, { path, mode: record.slice(start, start + 6), oid, onDisk });
+    if (unwatched && "hsS".includes(record[0] as string)) unwatched.push(path);
   }
   return entries;
 }
 
-export const listIndex = (repo: Repository): Promise<Buffer> => git(repo.root, ["ls-files", "--stage", "-z"]);
+export const listIndex = (repo: Repository): Promise<Buffer> => git(repo.root, ["ls-files", "-v", "--stage", "-z"]);
 
 export function grep(repo: Repository, where: string[], prefix = ""): Search {
   return async (words) => {

@@ -58,8 +58,18 @@ export async function readWorkTree(repo: Repository): Promise<WorkTree> {
       if (record[3] !== ".") dirty.set(path, mode === "000000" ? null : { path, mode, oid: null, onDisk: true });
     }
   }
-  const tracked = makeSnapshot(identityOf(repo), () => parseListing(listing, 1, true), grep(repo, []));
+  const tracked = makeSnapshot(identityOf(repo), () => trackedEntries(repo, listing), grep(repo, []));
   return { snapshot: overlay(tracked, dirty, identityOf(repo)), sinceHead, staged, untracked };
+}
+
+/** `git status` keeps quiet about edits to some files. They are not the change's, but the digest has to see them. */
+function trackedEntries({ root }: Repository, listing: Buffer): Map<string, Entry> {
+  const unwatched: string[] = [];
+  const entries = parseListing(listing, 1, true, unwatched);
+  for (const path of unwatched) {
+    if (diskEntry(root, path)) entries.set(path, { ...(entries.get(path) as Entry), oid: null });
+  }
+  return entries;
 }
 
 function readFolder(repo: Repository): WorkTree {

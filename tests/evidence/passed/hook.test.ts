@@ -134,6 +134,13 @@ describe("the spool", () => {
     expect(repo.sh("git status --porcelain")).toBe("");
   });
 
+  test.each(["--assume-unchanged", "--skip-worktree"])("an edit hidden by %s is still an edit", (flag) => {
+    const repo = told(pythonRepo(), "pytest");
+    repo.sh(`git update-index ${flag} rates.py`);
+    expect(passedIn(repo).status).toBe("passed");
+    expect(passedIn(repo.write({ "rates.py": "" })).status).toBe("not_checked");
+  });
+
   test("a run of the work tree says nothing of a different index", () => {
     expect(passedIn(told(pythonRepo({ "new.py": "" }), "pytest"), ["--staged"]).status).toBe("not_checked");
   });
