@@ -194,7 +194,7 @@ def test_old(): assert old()
         .code.removables()
         .map(({ name }) => name),
     ).toEqual([
-      ...["os", "pytest", "old", "fresh", "LIMIT", "OTHER", "thing"],
+      ...["os", "pytest", "old", "fresh", "LIMIT", "OTHER", "thing", "TestA"],
       ...["test_a.py::TestA::test_new", "test_a.py::test_old"],
     ]);
   });

@@ -263,6 +263,16 @@ describe("dependencies", () => {
       ["declared", "declared", "transitive", "undeclared_package"],
     ],
     [
+      "an install without the extras",
+      {
+        ...VENV,
+        "pyproject.toml": `${pyproject("odd; os_name == 'nt'")}optional-dependencies.x = ["quux"]`,
+        [`${SITE}/a.py`]: "",
+      },
+      "import zork",
+      ["undeclared_package"],
+    ],
+    [
       "an old installed copy of the project",
       {
         ...VENV,

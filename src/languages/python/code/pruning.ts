@@ -40,7 +40,8 @@ export function references({ root }: ParsedFile): Reference[] {
 }
 
 const READ_BY_RUNNER = /^(pytest_\w+|pytestmark|collect_ignore\w*|load_tests|__\w+__)$/;
-const INERT_DECORATOR = /(^|\.)(\w*fixture|\w*contextmanager|dataclass|cache|lru_cache|composite)$/;
+const INERT_DECORATOR =
+  /(^|\.)(\w*fixture|\w*contextmanager|dataclass|cache|lru_cache|composite|mark\.\w+|skip\w*|patch(\.\w+)?)$/;
 
 const importsAtTop = (root: Node): Node[] => childrenOf(root).filter((node) => IMPORTS.includes(kindOf(node)));
 
@@ -54,7 +55,7 @@ function removableDeclaration(binding: Binding, globals: Binding[], tests: Test[
     runsUnasked(binding) ||
     !decorators.every((decorator) => INERT_DECORATOR.test(headOf(decorator))) ||
     globals.some((other) => other !== binding && other.statement === statement) ||
-    tests.some((test) => !test.uncollected && (test.groups[0] === name || contains(span, test.span)));
+    (kind === "function" && tests.some((test) => !test.uncollected && contains(span, test.span)));
   if (isNeeded) return [];
   const options = isFixture(statement) ? decorators.flatMap((node) => childrenOf(field(node, "arguments"))) : [];
   const renamed = options.find((option) => fieldText(option, "name") === "name");

@@ -45,7 +45,8 @@ const tablesAt = (data: unknown, ...paths: string[]): string[] =>
     .map(([name, options]) => `${name}[${stringsAt(options, "extras")}]`)
     .filter((requirement) => requirement !== "python[]");
 
-const DEV_LISTS = [
+const OPTIONAL_LISTS = [
+  "project.optional-dependencies.*",
   "build-system.requires",
   "dependency-groups.*",
   "tool.uv.dev-dependencies",
@@ -72,7 +73,7 @@ const PIXI_TABLES = ["dependencies", "pypi-dependencies", "feature.*.dependencie
 
 const pyproject: Reader = (text, path, read) => {
   const data = Bun.TOML.parse(text);
-  const extras = valuesAt(data, "project.optional-dependencies").flatMap((table) => Object.entries(table ?? {}));
+
   const requirements = [
     ...requirementsIn(stringsAt(data, ...RUNTIME_LISTS), false),
     ...requirementsIn(
@@ -80,15 +81,16 @@ const pyproject: Reader = (text, path, read) => {
       false,
     ),
     ...stringsAt(data, ...LISTING_FILES).flatMap((file) => readRequirements(inFolder(folderOf(path), file), read)),
-    ...extras.flatMap(([extra, list]) => requirementsIn([list].flat(), isDevName(extra))),
-    ...requirementsIn(stringsAt(data, ...DEV_LISTS), true),
+
+    ...requirementsIn(stringsAt(data, ...OPTIONAL_LISTS), true),
     ...requirementsIn(tablesAt(data, "tool.poetry.dev-dependencies", "tool.poetry.group.*.dependencies"), true),
   ];
   return {
     name: stringsAt(data, "project.name", "tool.poetry.name")[0],
     python: stringsAt(data, "project.requires-python", "tool.poetry.dependencies.python")[0],
     requirements,
-    incomplete: stringsAt(data, "project.dynamic").includes("dependencies") && requirements.every(({ dev }) => dev),
+    incomplete:
+      stringsAt(data, "project.dynamic").includes("dependencies") && requirements.every(({ optional }) => optional),
   };
 };
 
@@ -133,7 +135,7 @@ const iniFile: Reader = (text) => {
     if (section === "metadata" && key === "name") manifest.name = value.trim();
     else if (key === "python_requires") manifest.python = value;
     else if (section === "options.extras_require" || /^(deps|\w+_requires?)$/.test(key)) {
-      manifest.requirements.push(...requirementsIn(lines, key === "deps" || isDevName(key)));
+      manifest.requirements.push(...requirementsIn(lines, key !== "install_requires"));
     }
   }
   return manifest;

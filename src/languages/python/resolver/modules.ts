@@ -86,7 +86,8 @@ export function modulesIn({ snapshot, environment }: ResolverContext): Modules {
         mentions.some((mention) => line.includes(mention)) && /version|write|module-name|Extension/.test(line);
       return (
         text.split("\n").some(isOutput) ||
-        (NATIVE_BUILD.test(text) && (name.startsWith("_") || text.includes(name) || name === nameOf(folder)))
+        (NATIVE_BUILD.test(text) &&
+          (name.startsWith("_") || text.split(/\W+/).includes(name) || name === nameOf(folder)))
       );
     });
   }

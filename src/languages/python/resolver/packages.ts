@@ -53,10 +53,10 @@ function doubtAbout(top: string, declared: Declared, installed: Installed): stri
   const isSettled = locked !== null || installed.dedicated;
   if (declared.incomplete && !isSettled) return "some of the project's requirements could not be read";
   // Any package may have come to need a well-known one, and one that we know nothing of may bring anything.
-  const isOpaque = ({ name, extras, dev }: Requirement) =>
-    !(dev && isSettled) && !TOOL.test(name) && (extras.length > 0 || !isMeasured(name));
-  // Build and tox requirements are never in a lock.
-  const unlocked = absent.filter(({ name, dev }) => !locked || !(dev || locked.includes(name)));
+  const isOpaque = ({ name, extras, optional }: Requirement) =>
+    !(optional && isSettled) && !TOOL.test(name) && (extras.length > 0 || !isMeasured(name));
+  // A lock leaves out some optional ones for good, such as those of the build.
+  const unlocked = absent.filter(({ name, optional }) => !locked || !(optional || locked.includes(name)));
   const mayBePulledIn = unlocked.some(isOpaque) || (unlocked.length > 0 && isWellKnown(top));
   return mayBePulledIn ? "a declared package that is neither locked nor installed may pull it in" : undefined;
 }

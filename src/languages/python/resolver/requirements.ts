@@ -7,8 +7,8 @@ import { normalName } from "./distributions";
 export interface Requirement {
   name: string;
   extras: string[];
-  /** Only for working on the project: tests, docs, linters, the build. */
-  dev: boolean;
+  /** An ordinary install may lack it: it is an extra, for another platform, or for working on the project. */
+  optional: boolean;
 }
 
 const REQUIREMENT = /^\s*([a-z\d][\w.-]*)\s*(?:\[([^\]]*)\])?\s*(?:$|[<>=!~;@(,#\\]|--)/i;
@@ -17,7 +17,7 @@ const FROM_URL = /[#&]egg=([\w.-]+)|\/([\w.]+)-\d[^/]*\.(?:whl|tar\.gz|zip)|\/([
 export const isDevName = (name: string): boolean =>
   /dev|test|doc(?!ker)|lint|typ(e|ing)|bench|build|\bci\b/i.test(name);
 
-export function requirementsIn(lines: readonly unknown[], dev: boolean): Requirement[] {
+export function requirementsIn(lines: readonly unknown[], optional: boolean): Requirement[] {
   return lines.flatMap((line) => {
     if (typeof line !== "string" || /^\s*(#|-(?!e|-editable))/.test(line)) return [];
     const [, plain, extras = ""] = REQUIREMENT.exec(line) ?? [];
@@ -29,7 +29,7 @@ export function requirementsIn(lines: readonly unknown[], dev: boolean): Require
             .split(/[\s,]+/)
             .filter(Boolean)
             .map(normalName),
-          dev,
+          optional: optional || line.includes(";"),
         }
       : [];
   });
