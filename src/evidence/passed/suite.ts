@@ -18,7 +18,9 @@ const SUITE_FILE = new RegExp(
 );
 /** Tests that are there to be read or copied, or that belong to someone else. */
 const BYSTANDERS =
-  /^(templates?|docs?)\/|(^|\/)(?<!java\/.*)(examples?|samples?|benchmarks?|_*fixtures?_*|testdata|vendor|third_party|node_modules)\//;
+  /^(templates?|docs?)\/|(^|\/)(examples?|samples?|benchmarks?|_*fixtures?_*|testdata|vendor|third_party|node_modules)\//;
+/** Below `src/test/java/`, folders are Java packages, and "example" is a common one. */
+const isBystander = (path: string): boolean => BYSTANDERS.test(path.split("src/test/java/", 1)[0] ?? "");
 const RUST_TEST_MARKS = ["#[test]", "::test]", "::test(", "#[rstest", "#[test_case"];
 
 /** The files that a whole run has to reach, going by their names so that nothing is parsed. */
@@ -27,7 +29,7 @@ export async function suiteFiles(snapshot: Snapshot): Promise<string[]> {
   const isRust = (path: string): boolean => path.endsWith(".rs");
   const rust = paths.some(isRust) ? (await snapshot.search(RUST_TEST_MARKS)).filter(isRust) : [];
   return [...paths.filter((path) => /test|spec/i.test(path) && SUITE_FILE.test(path)), ...rust]
-    .filter((path) => !BYSTANDERS.test(path))
+    .filter((path) => !isBystander(path))
     .sort();
 }
 

@@ -39,7 +39,9 @@ const editedIn = memo(({ change, base, head }: Comparison) =>
 /** Whether a line that the change wrote matches. It spares us the parsing of files that cannot matter to a rule. */
 export function addsLine({ change }: Comparison, path: string, pattern: RegExp): boolean {
   if (!languageIdOf(path)) return false;
+  const matching = (change.head.text(path) ?? "").split("\n").filter((line) => pattern.test(line));
+  if (matching.length === 0) return false;
   const basePath = change.files.find((file) => file.path === path)?.basePath;
   const old = new Set(basePath ? change.base.text(basePath)?.split("\n") : []);
-  return (change.head.text(path) ?? "").split("\n").some((line) => !old.has(line) && pattern.test(line));
+  return matching.some((line) => !old.has(line));
 }
