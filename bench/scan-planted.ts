@@ -91,12 +91,13 @@ async function plantIn(clone: string): Promise<{ planted: number; blocked: numbe
   console.log(`\n== ${basename(clone)}`);
 
   for (const kind of new Set(files.flatMap((facts) => Object.keys(kindsFor(facts))))) {
-    const plants = files.flatMap((facts) => {
+    const plants = files.flatMap((facts, at) => {
       const pick = (items: string[]): string => sample(items, 1, `${flags.seed}${kind}${facts.path}`)[0] as string;
       const builtin = pick(
         facts.language === "python" ? ["json", "re", "itertools", "shutil"] : ["fs", "path", "util"],
       );
-      const site = { own: ownImport(facts, goModule), name: pick(NAMES), pkg: pick(PACKAGES), builtin };
+      // Each file gets a name of its own, or one plant could supply what another lacks.
+      const site = { own: ownImport(facts, goModule), name: pick(NAMES) + at, pkg: pick(PACKAGES), builtin };
       const plant = kindsFor(facts)[kind]?.(site);
       return plant ? { path: facts.path, ...(typeof plant === "string" ? { code: plant } : plant) } : [];
     });
