@@ -1,24 +1,32 @@
 import { type Descriptor, type Statement, statementAbout } from "../attest/statement";
 import { sha256 } from "../core/hash";
 import { VERSION } from "../core/version";
-import { hashesOf } from "./acceptance/criteria";
+import { type AcceptanceSet, hashesOf } from "./acceptance/criteria";
 import type { Claim } from "./claim-check";
 
 export const VSA_PREDICATE = "https://slsa.dev/verification_summary/v1";
 const VERIFIER = "urn:shipmoor:claim-check";
+const POLICY = "urn:shipmoor:acceptance:";
 
-/** The SLSA verification summary of a claim about the content with this digest. */
-export function vsaOf(claim: Claim, digest: string, inputAttestations: Descriptor[]): Statement {
+/** Names what a set means, whatever its layout. */
+export function policyDigest(set: AcceptanceSet): string {
+  const { goal, criteria } = hashesOf(set);
+  return sha256(`${goal}\n${criteria}`);
+}
+
+export const setPathOf = (policyUri: string): string => decodeURIComponent(policyUri.slice(POLICY.length));
+
+/** The SLSA verification summary of a claim. */
+export function vsaOf(claim: Claim, subject: Descriptor, inputAttestations: Descriptor[]): Statement {
   const { verdict, acceptance, change, criteria, cells, gaps } = claim;
   const passed = verdict === "READY" || verdict === "READY_WITH_GAPS";
-  const hashes = acceptance.set && hashesOf(acceptance.set);
-  return statementAbout(digest, VSA_PREDICATE, {
+  return statementAbout(subject, VSA_PREDICATE, {
     verifier: { id: VERIFIER, version: { shipmoor: VERSION } },
     timeVerified: new Date().toISOString(),
-    resourceUri: `urn:shipmoor:content:sha256:${digest}`,
+    resourceUri: `urn:shipmoor:content:sha256:${subject.digest.sha256}`,
     policy: {
-      uri: `urn:shipmoor:acceptance:${acceptance.path === null ? "none" : encodeURIComponent(acceptance.path)}`,
-      ...(hashes && { digest: { sha256: sha256(`${hashes.goal}\n${hashes.criteria}`) } }),
+      uri: POLICY + encodeURIComponent(acceptance.path ?? "none"),
+      ...(acceptance.set && { digest: { sha256: policyDigest(acceptance.set) } }),
     },
     inputAttestations,
     verificationResult: passed ? "PASSED" : "FAILED",

@@ -1,6 +1,6 @@
 import { claimCheck } from "../claim/claim-check";
 import { givenSources } from "../claim/intent/intent";
-import { prepareStatements } from "../claim/statements";
+import { removeStatements, writeStatements } from "../claim/statements";
 import { traceOf } from "../claim/trace";
 import { writeOutput } from "../core/files";
 import { toJson } from "../core/output";
@@ -9,6 +9,7 @@ import { openJudge } from "../judge/judge";
 import { JUDGE_FAILED } from "../judge/tally";
 import { claimReport } from "../report/claim";
 import { AGENT_ARG } from "./agent";
+import { KEYLESS_ARG, openAttesting } from "./attesting";
 import { defineCommand } from "./command";
 import { emitterFor, OUTPUT_ARGS } from "./emit";
 import { ACCEPTANCE_ARG, INTENT_ARGS } from "./intent";
@@ -25,6 +26,7 @@ export const command = defineCommand({
     ...AGENT_ARG,
     "floor-only": { type: "boolean", description: "Use no model, whatever the config says" },
     "vsa-out": { type: "string", valueHint: "PATH", description: "Where to write the verification summary" },
+    ...KEYLESS_ARG,
     "trace-out": { type: "string", valueHint: "PATH", description: "Write what ran for each criterion, as JSON" },
     ...OUTPUT_ARGS,
   },
@@ -33,7 +35,8 @@ export const command = defineCommand({
     const given = givenSources(flags);
     const { change, policy } = await openSelected(flags);
     const judge = flags["floor-only"] ? null : openJudge(flags.agent, policy.config, change.repo.root);
-    const writeStatements = await prepareStatements(change, flags["vsa-out"]);
+    removeStatements(change.repo.root);
+    const attesting = await openAttesting(change, flags, flags["vsa-out"]);
     const request = {
       change,
       policy,
@@ -45,7 +48,7 @@ export const command = defineCommand({
     };
     const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));
 
-    const vsaPath = await writeStatements(claim);
+    const vsaPath = await writeStatements(claim, attesting, flags["vsa-out"]);
     if (flags["trace-out"]) writeOutput(flags["trace-out"], `${toJson(traceOf(claim))}\n`);
     const rerun = ["shipmoor", ...process.argv.slice(2)].map(shellQuote).join(" ");
     const exitCode = await emit(claimReport(claim, rerun, vsaPath));

@@ -31,5 +31,6 @@ export const COMMANDS: Record<string, Listing> = {
   rules: { summary: "List the scan rules", load: () => import("./rules") },
   explain: { summary: "Show one scan rule, with examples", load: () => import("./explain") },
   review: { summary: "Ask your own model for advisory findings", load: () => import("./review") },
+  verify: { summary: "Check a signed statement against the current content", load: () => import("./verify") },
   init: { summary: "Write a starter .shipmoor.yaml", load: () => import("./init") },
 };

@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { writeStatement } from "../attest/statement";
 import type { Change } from "../change/change";
+import { usageError } from "../core/errors";
+import { testEvidenceStatement } from "../evidence/passed/statement";
 import { gatherTestEvidence, type TestEvidence, type TestEvidenceOptions } from "../evidence/test-evidence";
 import { allFailed, JUDGE_FAILED } from "../judge/tally";
 import type { Policy } from "../policy/policy";
 import { testEvidenceReport } from "../report/test-evidence";
 import { AGENT_ARG } from "./agent";
+import { KEYLESS_ARG, openAttesting } from "./attesting";
 import { type Args, defineCommand } from "./command";
 import { emitterFor, OUTPUT_ARGS } from "./emit";
 import { withProgress } from "./print";
@@ -38,26 +42,27 @@ export const command = defineCommand({
     "high-assurance": { type: "boolean", description: "Run tests again, and replay the base's tests on the new code" },
     ...AGENT_ARG,
     "attest-out": { type: "string", valueHint: "PATH", description: "Write the in-toto TestEvidence statement" },
+    ...KEYLESS_ARG,
     ...OUTPUT_ARGS,
   },
   async run(flags) {
     const emit = emitterFor(flags);
+    const attestOut = flags["attest-out"];
+    if (flags.keyless && !attestOut) throw usageError("--keyless has nothing to sign", "Add --attest-out PATH.");
     const { change, policy } = await openSelected(flags);
     const failOn = flags["fail-on"] ?? policy.config.thresholds.fail_on;
     // Only the flag names a judge here: without it, this command runs nothing that the repository's config says.
     const judge = flags.agent
       ? (await import("../judge/judge")).openJudge(flags.agent, policy.config, change.repo.root)
       : null;
+    const attesting = attestOut && (await openAttesting(change, flags, attestOut));
     const options = { reports: reportGlobs(flags.report, change), judge };
     const evidence = await (flags["high-assurance"]
       ? withTrials(change, policy, options)
       : withProgress(() => gatherTestEvidence(change, policy, options)));
-    if (flags["attest-out"]) {
-      const [{ writeStatement }, { testEvidenceStatement }] = await Promise.all([
-        import("../attest/statement"),
-        import("../evidence/passed/statement"),
-      ]);
-      await writeStatement(flags["attest-out"], await testEvidenceStatement(change, { ...evidence, failOn }));
+    if (attestOut && attesting) {
+      const statement = testEvidenceStatement(attesting.subject, change, { ...evidence, failOn });
+      await writeStatement(attestOut, statement, attesting.sign);
     }
     const exitCode = await emit(
       testEvidenceReport(change, evidence, { failOn, requirePassed: flags["require-passed"] }),

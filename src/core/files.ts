@@ -38,10 +38,13 @@ export function writeAtomic(path: string, data: string | Uint8Array, mode?: numb
   }
 }
 
-/** Writes to a path that the user named, which may be a device or a pipe such as /dev/stdout. */
+/** Whether a path is a device or a pipe, such as /dev/stdout. /dev/shm is a folder of ordinary files. */
+export const isStream = (path: string): boolean =>
+  /^\/dev\/(?!shm\/)/.test(path) || (statSync(path, { throwIfNoEntry: false })?.isFIFO() ?? false);
+
+/** Writes to a path that the user named, which may be a stream. */
 export function writeOutput(path: string, data: string): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  if (path.startsWith("/dev/") || existing?.isFIFO()) writeFileSync(path, data, { flag: "a" });
+  if (isStream(path)) writeFileSync(path, data, { flag: "a" });
   else writeAtomic(path, data);
 }
 

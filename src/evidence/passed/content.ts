@@ -1,12 +1,16 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../../change/change";
 import { contentDigest } from "../../change/digest";
 import { isRegular, type Snapshot } from "../../change/snapshot";
 import { readAtMost } from "../../core/files";
+import { isStatePath } from "../../core/state";
 import { decodeText } from "../../core/text";
 
 const COVERAGE_OUTPUT =
   /(^|\/)(\.coverage(\.[^/]+)?|lcov\.info|cover(age)?\.out|coverage-final\.json|\.nyc_output\/[^/]+|lcov-report\/.+)$|\.(sarif|sigstore\.json)$/;
+const REPORT_FORMATS = /\.(xml|json|md)$/;
+const OUR_SUMMARY = /^## \S+ shipmoor [\w-]+: /;
 const REPORT_OPENING =
   /<(testsuites?|coverage)[\s>/]|"(numFailedTestSuites|schema_version"\s*:\s*"shipmoor\.[^"]*|_type"\s*:\s*"https:\/\/in-toto\.io[^"]*)"/;
 /** A report that tests read is an input like any other. */
@@ -14,8 +18,10 @@ const TEST_DATA = /(^|\/)(_*fixtures?_*|test_?data|data|resources|samples|__snap
 
 /** The first lines of a file, which are enough to tell its format. */
 export function openingOf(snapshot: Snapshot, path: string): string {
-  const onDisk = snapshot.entry(path)?.onDisk ?? true;
-  const bytes = onDisk ? readAtMost(join(snapshot.repo.root, path), 2048) : snapshot.bytes(path)?.subarray(0, 2048);
+  const file = join(snapshot.repo.root, path);
+  // A sparse checkout leaves files off the disk.
+  const onDisk = (snapshot.entry(path)?.onDisk ?? true) && existsSync(file);
+  const bytes = onDisk ? readAtMost(file, 2048) : snapshot.bytes(path)?.subarray(0, 2048);
   return bytes ? decodeText(bytes) : "";
 }
 
@@ -24,10 +30,18 @@ export function isRunOutput(snapshot: Snapshot, path: string): boolean {
   const entry = snapshot.entry(path);
   if (!entry || !isRegular(entry) || TEST_DATA.test(path)) return false;
   if (COVERAGE_OUTPUT.test(path)) return true;
-  if (!/\.(xml|json)$/.test(path)) return false;
-  // A shell makes the file for `shipmoor … > out.json` before we start.
+  if (!REPORT_FORMATS.test(path)) return false;
   const opening = openingOf(snapshot, path);
+  if (path.endsWith(".md")) return OUR_SUMMARY.test(opening);
+  // A shell makes the file for `shipmoor … > out.json` before we start.
   return opening === "" || REPORT_OPENING.test(opening);
+}
+
+/** Every file of a snapshot that looks like run output, new or not. */
+export async function runOutputsIn(snapshot: Snapshot): Promise<string[]> {
+  const paths = [...snapshot.entries().keys()].filter((path) => !isStatePath(path));
+  await snapshot.preload(paths.filter((path) => REPORT_FORMATS.test(path) && !TEST_DATA.test(path)));
+  return paths.filter((path) => isRunOutput(snapshot, path));
 }
 
 /** Names what a test run depends on: the snapshot, less the reports among its `fresh` files. */

@@ -1,6 +1,5 @@
-import { type Statement, statementAbout } from "../../attest/statement";
+import { type Descriptor, type Statement, statementAbout } from "../../attest/statement";
 import type { Change } from "../../change/change";
-import { contentDigest } from "../../change/digest";
 import { type Finding, reaches, type Threshold } from "../../core/finding";
 import { VERSION } from "../../core/version";
 import type { Integrity } from "../integrity/result";
@@ -24,10 +23,7 @@ function resultOf({ passed, integrity, failOn }: Signals): "PASSED" | "WARNED" |
 }
 
 /** The TestEvidence statement about a change's head. */
-export async function testEvidenceStatement(
-  change: Pick<Change, "base" | "head">,
-  signals: Signals,
-): Promise<Statement> {
+export function testEvidenceStatement(subject: Descriptor, change: Pick<Change, "base">, signals: Signals): Statement {
   const { status, source, counts, inputs, failing, flaky } = signals.passed;
   const { reduced, weakened, disclosures } = signals.integrity;
   const cite = ({ rule_id, subtype, severity, path, fingerprint }: Finding): object => ({
@@ -37,11 +33,10 @@ export async function testEvidenceStatement(
     path,
     fingerprint,
   });
-  const digest = await contentDigest(change.head);
-  return statementAbout(digest, TEST_EVIDENCE_PREDICATE, {
+  return statementAbout(subject, TEST_EVIDENCE_PREDICATE, {
     result: resultOf(signals),
     // The runner's configuration is among the files that were tested.
-    configuration: [{ name: "content", digest: { sha256: digest } }],
+    configuration: [subject],
     warnedTests: flaky,
     failedTests: failing,
     schema_version: "shipmoor.test-evidence.v1",
