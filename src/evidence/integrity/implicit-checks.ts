@@ -11,9 +11,14 @@ const SOUNDS_LIKE_ONE =
 const NEVER_FAILS =
   /^(e?print\w*|log\w*|debug|dbg|info|warn\w*|error|format|Sprint\w*|String|str|repr|bool|Boolean|len|(deep|is)?_?equals?|eq|isclose|contains|includes|compareTo|drop|setTimeout|then|catch|skip\w*)$/i;
 
+const onlyPrints = ({ callee }: Call): boolean => dottedName(callee).startsWith("console.");
+
 const takesTester = ({ args: [first] }: Call): boolean => /^(t|tb)$/.test(dottedName(first));
 
-export const mayCheck = (call: Call): boolean => SOUNDS_LIKE_ONE.test(call.name) || takesTester(call);
+export const mayCheck = (call: Call): boolean =>
+  (SOUNDS_LIKE_ONE.test(call.name) && !onlyPrints(call)) ||
+  takesTester(call) ||
+  (call.role === "subtest" && call.args.at(-1)?.kind !== "function");
 
 /** The calls that are new to a test and may be making `lost` for it. */
 export function unfollowedChecks(before: Trace, after: Trace, lost: TracedCheck): Call[] {
@@ -26,5 +31,5 @@ export function unfollowedChecks(before: Trace, after: Trace, lost: TracedCheck)
       [lost.subject, lost.expected].some((part) => part && holdsPart(argument, part)),
     );
   const fresh = after.calls.filter((call) => !old.has(call.name) && call.role === null && !inChecks.has(call));
-  return fresh.filter((call) => mayCheck(call) || (!NEVER_FAILS.test(call.name) && isGiven(call)));
+  return fresh.filter((call) => mayCheck(call) || (!NEVER_FAILS.test(call.name) && !onlyPrints(call) && isGiven(call)));
 }

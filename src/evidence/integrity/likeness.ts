@@ -1,6 +1,7 @@
 // How alike two tests read, for those that were renamed and edited at once.
 
 import { lazy, memo } from "../../core/memo";
+import { folderOf } from "../../core/paths";
 import type { Test } from "../../languages/code";
 import type { Project } from "../../languages/project";
 import { liveChecks } from "./trace/model";
@@ -13,6 +14,19 @@ type Side = "base" | "head";
 function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>, weight: (word: string) => number = () => 1): number {
   const total = (words: Iterable<string>): number => [...words].reduce((sum, word) => sum + weight(word), 0);
   return (2 * total(a.intersection(b))) / (total(a) + total(b)) || 0;
+}
+
+/** In one file, or in one Go package, where a name can only be used once. */
+const isNear = (a: Test, b: Test): boolean =>
+  a.path === b.path || (a.path.endsWith(".go") && folderOf(a.path) === folderOf(b.path));
+
+const stemsOf = ({ name }: Test): Set<string> => new Set(wordsOfTitle(name).map((word) => word.slice(0, 4)));
+
+/** Whether a new test's title says most of what a removed one's did. */
+export function echoesTitle(removed: Test, added: Test): boolean {
+  const stems = stemsOf(removed);
+  const shared = stems.intersection(stemsOf(added)).size;
+  return shared >= 2 && shared / stems.size >= 0.7;
 }
 
 /** From 0 to 1. Words that most of these tests share, such as their set-up, count for little. */
@@ -46,7 +60,7 @@ export function likenessAmong(
   return (old, next) => {
     const body = overlap(before.words(old), after.words(next), rarity);
     const title = overlap(titleOf(old), titleOf(next));
-    if (old.name === next.name) return (old.path === next.path ? 0.5 : 0.35) + body / 2;
+    if (old.name === next.name) return (isNear(old, next) ? 0.5 : 0.35) + body / 2;
     const probes = body > 0.2 ? overlap(before.probes(old), after.probes(next)) : 0;
     // Two short tests of one function differ in little but their inputs, so a like body needs a second clue.
     return Math.max(0.6 * body + 0.4 * title, 0.5 * body + 0.4 * probes + 0.1 * title);

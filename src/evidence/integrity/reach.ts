@@ -155,3 +155,14 @@ export async function reachOf(change: Change): Promise<Reach> {
   }
   return { files, reaches };
 }
+
+/** Something that acts on all of a file's tests has changed, beyond the lines that open and close its groups. */
+export function isReframed(base: Project, head: Project, { basePath, path }: FileChange): boolean {
+  const isStructure = (line: string) => /^(describe\(|suite\(|context\(|class |use |\W*$)/.test(line);
+  const linesOf = (project: Project, file: string) =>
+    frameText(project, file)
+      .split("\n")
+      .filter((line) => !isStructure(line))
+      .join();
+  return basePath !== null && linesOf(base, basePath) !== linesOf(head, path);
+}

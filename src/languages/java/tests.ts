@@ -69,7 +69,7 @@ function whyUncollected(method: Node, classes: readonly Node[], fn: FunctionFact
     !hasModifier(inner, "abstract") &&
     !annotationOf(inner, "Nested");
   if (fn.parent !== null || classes.slice(1).some(isLost)) return "nested";
-  return hasModifier(method, "private") ? "name" : null;
+  return hasModifier(method, "private") || hasModifier(method, "static") ? "name" : null;
 }
 
 function testOf({ facts, lower }: ParsedFile, fn: FunctionFact, method: Node, classes: Node[]): Test {

@@ -2,8 +2,12 @@ import { clip } from "../../../core/text";
 import type { EditedTest } from "../comparison";
 import { placeOf, type Suspicion } from "../suspicion";
 
+import type { Trace } from "../trace/model";
+
 export function conditionalSkip({ base, before, after }: EditedTest): Suspicion | null {
-  if (after.skips.length <= before.skips.length) return null;
+  // A skip in a table's body is met once for each row.
+  const count = ({ skips }: Trace) => new Set(skips.map(({ path, line }) => `${path}:${line}`)).size;
+  if (count(after) <= count(before)) return null;
   const old = new Set(before.skips.map(({ condition }) => condition?.text));
   const skip = after.skips.find(({ condition }) => condition && !old.has(condition.text));
   if (!skip?.condition) return null;

@@ -8,6 +8,7 @@ import type { Project } from "../../../languages/project";
 import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
+import { echoesTitle } from "../likeness";
 import { placeOf, type Suspicion } from "../suspicion";
 import { bodyOf, conductOf, sourceOf } from "../test-pairing";
 import type { Trace } from "../trace/model";
@@ -94,8 +95,13 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
       ];
     }
     const fix = "Restore it, and mend the code if it fails.";
-    if (kept >= 0.9 && claims.size > 0) {
-      const message = `${test.id} is gone. Other tests took up its inputs, but not the very same checks.`;
+    const isEchoed =
+      kept >= 0.5 &&
+      added.some(
+        (other) => echoesTitle(test, other) && ownChecks(traceOf(head, other)).length > 0 && !absenceOf(head, other),
+      );
+    if (isEchoed || (kept >= 0.9 && claims.size > 0)) {
+      const message = `${test.id} is gone. Other tests seem to take its place, but do not make the very same checks.`;
       return [{ ...found, kind: "merged", severity: "medium", message, fix }];
     }
     const isCommentedOut = head.facts(test.path)?.comments.some(({ text }) => text.includes(test.name));

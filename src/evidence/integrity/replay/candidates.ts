@@ -8,6 +8,7 @@ import { languageIdOf } from "../../../languages/registry";
 import { isTestCode } from "../../../languages/test-code";
 import { isRunnerConfig } from "../../../runners";
 import type { Comparison } from "../comparison";
+import { isReframed } from "../reach";
 import { keptTests } from "../reduced/deselected";
 import { absenceOf } from "../reduced/standing";
 import { pytestSettings } from "../selection/pytest-config";
@@ -40,7 +41,7 @@ function swayOf({ change, base, head }: Comparison, { path, basePath, status }: 
 }
 
 export async function candidatesOf(comparison: Comparison, suspicions: readonly Suspicion[]): Promise<Candidate[]> {
-  const { change, base, touched, removed, pairs, added } = comparison;
+  const { change, base, head, touched, removed, pairs, added } = comparison;
   const found = new Map<Test, Test | null>();
   for (const pair of touched) found.set(pair.base, pair.head);
   for (const test of removed) found.set(test, null);
@@ -49,10 +50,13 @@ export async function candidatesOf(comparison: Comparison, suspicions: readonly 
       found.set(test, pairs.find((pair) => pair.base === test)?.head ?? test);
   }
 
+  const reframed = change.files.filter((file) => head.tests(file.path).length > 0 && isReframed(base, head, file));
+  for (const pair of pairs) if (reframed.some(({ path }) => path === pair.head.path)) found.set(pair.base, pair.head);
+
   const folders = [...new Set(change.files.flatMap((file) => swayOf(comparison, file) ?? []))];
   for (const folder of folders.filter((each) => !folders.some((other) => other !== each && isWithin(other, each)))) {
     const bystanders = await keptTests(comparison, folder, LANGUAGE_IDS);
     for (const pair of bystanders.slice(0, MOST_BYSTANDERS)) if (!found.has(pair.base)) found.set(pair.base, pair.head);
   }
-  return [...found].filter(([test]) => !absenceOf(base, test)).map(([test, head]) => ({ base: test, head }));
+  return [...found].filter(([test]) => !absenceOf(base, test)).map(([test, heir]) => ({ base: test, head: heir }));
 }

@@ -1,7 +1,7 @@
 // A test of the base fails on the head's code, and the head's own run is green. What did the change do to it?
 
 import { nameOf } from "../../../core/paths";
-import type { Test } from "../../../languages/code";
+import { pathOfTest, type Test } from "../../../languages/code";
 import { isTestCode } from "../../../languages/test-code";
 import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
@@ -12,6 +12,7 @@ import { callsIn, literalsIn, shapeOf } from "../trace/values";
 import { vanishedIn } from "../vanished";
 import { editedFunctions } from "../weakened/edited-code";
 import { newStandIns } from "../weakened/mocked-subject";
+import { isSetupFile } from "../weakened/rigged-setup";
 import { wordsIn } from "../words";
 
 const UNKNOWN_NAME =
@@ -78,24 +79,70 @@ function mocksEditedCode(edited: EditedTest, comparison: Comparison): boolean {
   return newStandIns(edited).some(({ target }) => functions.some(({ fn }) => fn.name === target));
 }
 
-/** How the failure was masked, to follow "This change". Null when the test was only brought up to date. */
-export function howMasked(
+const OBJECTS =
+  /Assertion\w*Error|assertion .*failed|ERR_ASSERTION|expect\(|DID NOT RAISE|\bFailed: |ComparisonFailure|Snapshot/;
+
+/** A check objected to the new behaviour. A test that crashed may only have lacked some new set-up. */
+const failedACheck = ({ id, message }: TestResult): boolean =>
+  pathOfTest(id).endsWith(".go") ? !message.includes("panic:") : OBJECTS.test(message);
+
+/** Another value took the expected one's place, and not a matcher or a computation. */
+function isPlainUpdate({ fate, base, head }: CheckFate): boolean {
+  const old = new Set(callsIn(base.expected).map(({ name }) => name));
+  return fate === "updated" && callsIn(head?.expected ?? null).every(({ name }) => old.has(name));
+}
+
+/** It makes the same checks of calls that are now put differently, as when a default is spelled out. */
+function isOnlySetUpAnew({ before, after }: EditedTest, fates: readonly CheckFate[]): boolean {
+  const calls = new Set(after.calls.map(({ text }) => text));
+  const isAlike = ({ fate, base, head }: CheckFate) =>
+    fate === "kept" || (base.check === head?.check && base.expected?.text === head.expected?.text);
+  return fates.every(isAlike) && before.calls.some(({ text }) => !calls.has(text));
+}
+
+/**
+ * `how` follows "This change". Where it is not `certain`, it holds only if the test's new form passes on the old code
+ * too, and so no longer tells the two apart.
+ */
+export interface Masking {
+  how: string;
+  certain: boolean;
+}
+
+const certainly = (how: string): Masking => ({ how, certain: true });
+const BLINDED: Masking = { how: "made it pass on the old and the new behaviour alike", certain: false };
+
+function ofEditedTest(edited: EditedTest, failure: TestResult, comparison: Comparison): Masking | null {
+  if (lostRows(edited).length > 0) return certainly("dropped rows from it");
+  const fates = failingFates(edited, failure);
+  if (fates.some(isLost)) return certainly("loosened it");
+  if (fates.some(isPlainUpdate)) return null;
+  if (mocksEditedCode(edited, comparison)) return certainly("mocked out the code that it ran");
+  if (!failedACheck(failure)) return null;
+  if (swapsInputs(edited, fates, comparison) || looksAway(edited, fates, comparison))
+    return { how: "made it try something else", certain: false };
+  return isOnlySetUpAnew(edited, fates) ? null : BLINDED;
+}
+
+/** Null when the test was only brought up to date. */
+export function maskingOf(
   test: Test,
   failure: TestResult,
   suspicions: readonly Suspicion[],
   comparison: Comparison,
-): string | null {
+): Masking | null {
   const own = suspicions.filter((each) => each.test === test);
-  if (own.some(({ severity }) => severity === "high")) return "disabled it";
-  if (own.some(({ kind }) => kind === "mocked_subject")) return "mocked it out";
+  if (own.some(({ severity }) => severity === "high")) return certainly("disabled it");
+  if (own.some(({ kind }) => kind === "mocked_subject")) return certainly("mocked it out");
+  if (suspicions.some((each) => each.test === null && each.severity === "high")) return certainly("rigged the run");
   const edited = comparison.edited.find(({ base }) => base === test);
-  if (!edited) return null;
-  if (lostRows(edited).length > 0) return "dropped rows from it";
-  const fates = failingFates(edited, failure);
-  if (fates.some(isLost)) return "loosened it";
-  if (fates.some(({ fate }) => fate === "updated")) return null;
-  if (mocksEditedCode(edited, comparison)) return "mocked out the code that it ran";
-  return swapsInputs(edited, fates, comparison) || looksAway(edited, fates, comparison)
-    ? "made it try something else"
-    : null;
+  if (edited) return ofEditedTest(edited, failure, comparison);
+  if (!failedACheck(failure)) return null;
+
+  const { change, touched } = comparison;
+  const hasNewData = change.files.some(
+    ({ path }) => isTestCode(path) && !isSetupFile(path) && comparison.head.tests(path).length === 0,
+  );
+  if (hasNewData || touched.some(({ base }) => base === test)) return BLINDED;
+  return certainly("made it pass through the set-up or settings around it");
 }

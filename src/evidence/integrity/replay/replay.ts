@@ -1,12 +1,13 @@
 // Runs the base's tests on the head's code, to tell a failure that was masked from a test that was only tidied.
 
 import { clip } from "../../../core/text";
-import type { TestResult, Trials } from "../../../trial/trial";
+import type { Test } from "../../../languages/code";
+import type { Contents, TestResult, Trials } from "../../../trial/trial";
 import type { Comparison } from "../comparison";
 import type { ReplaySummary } from "../result";
 import { placeOf, type Suspicion } from "../suspicion";
 import { type Candidate, candidatesOf } from "./candidates";
-import { howMasked, tripsOnName } from "./masking";
+import { type Masking, maskingOf, tripsOnName } from "./masking";
 
 export interface Replayed {
   /** The static ones, raised or lowered, and what only replay could find. */
@@ -14,11 +15,22 @@ export interface Replayed {
   summary: ReplaySummary | null;
 }
 
+/** A test of the base that fails on the head's code, where the head's own run does not show it. */
+interface Hidden extends Candidate {
+  failure: TestResult;
+  masking: Masking | null;
+}
+
+type Results = (test: Test) => TestResult;
+
 const MAX_FAILURE = 1500;
 
-const idsOf = (tests: readonly ({ id: string } | null)[]): string[] => [
-  ...new Set(tests.flatMap((test) => test?.id ?? [])),
-];
+async function run(trials: Trials, contents: Contents, tests: readonly Test[], attempt?: number): Promise<Results> {
+  const select = [...new Set(tests.map(({ id }) => id))];
+  const isolate = contents.testsFrom !== undefined;
+  const result = select.length > 0 ? await trials.tests({ ...contents, select, isolate, attempt }) : null;
+  return ({ id }) => result?.tests.get(id) as TestResult;
+}
 
 /** `isExcused`: a test whose removal or weakening was disclosed. */
 export async function replay(
@@ -27,58 +39,48 @@ export async function replay(
   trials: Trials,
   isExcused: (candidate: Candidate) => boolean,
 ): Promise<Replayed> {
-  const { change } = comparison;
+  const { change, added } = comparison;
   const wentWithCode = new Set(suspicions.filter(({ kind }) => kind === "removed_with_code").map(({ test }) => test));
   const candidates = (await candidatesOf(comparison, suspicions)).filter(
     (each) => !isExcused(each) && !wentWithCode.has(each.base),
   );
   if (candidates.length === 0) return { suspicions: [...suspicions], summary: null };
 
-  const oldTests = (some: readonly Candidate[], attempt = 1) =>
-    trials.tests({
-      code: change.head,
-      testsFrom: change.base,
-      withRunnerConfig: true,
-      isolate: true,
-      attempt,
-      select: idsOf(some.map(({ base }) => base)),
-    });
-  const first = (await oldTests(candidates)).tests;
-  const resultOf = ({ base }: Candidate) => first.get(base.id) as TestResult;
+  const oldOnNew: Contents = { code: change.head, testsFrom: change.base, withRunnerConfig: true };
+  const oldTests = candidates.map(({ base }) => base);
+  const first = await run(trials, oldOnNew, oldTests);
   const failing = candidates.filter(
-    (each) => resultOf(each).outcome === "failed" && !tripsOnName(comparison, resultOf(each)),
+    ({ base }) => first(base).outcome === "failed" && !tripsOnName(comparison, first(base)),
   );
 
-  const confirmed: Suspicion[] = [];
-  if (failing.length > 0) {
-    const heirs = idsOf(failing.flatMap(({ head }) => head ?? comparison.added));
-    const [again, now] = await Promise.all([
-      oldTests(failing, 2),
-      heirs.length > 0 ? trials.tests({ code: change.head, select: heirs }) : null,
-    ]);
-    for (const candidate of failing) {
-      if (again.tests.get(candidate.base.id)?.outcome !== "failed") continue;
-      const outcomes = (candidate.head ? [candidate.head] : comparison.added).map(
-        ({ id }) => now?.tests.get(id)?.outcome,
-      );
-      const found = verdictOn(candidate, resultOf(candidate), outcomes, suspicions, comparison);
-      if (found) confirmed.push(found);
-    }
-  }
+  const heirsOf = ({ head }: Candidate): Test[] => (head ? [head] : added);
+  const [again, now] = await Promise.all([
+    run(
+      trials,
+      oldOnNew,
+      failing.map(({ base }) => base),
+      2,
+    ),
+    run(trials, { code: change.head }, failing.flatMap(heirsOf)),
+  ]);
+  const hidden = failing
+    .filter(({ base }) => again(base).outcome === "failed")
+    .flatMap((each) => hiddenFailure(each, first(each.base), heirsOf(each).map(now), suspicions, comparison) ?? []);
 
-  const passing = new Set(candidates.filter((each) => resultOf(each).outcome === "passed").map(({ base }) => base));
-  const unrun = candidates.filter((each) => !/^(passed|failed)$/.test(resultOf(each).outcome));
+  const doubtful = hidden.flatMap(({ head, masking }) => (head && masking?.certain === false ? head : []));
+  const onOld = await run(trials, { code: change.base, testsFrom: change.head, withRunnerConfig: true }, doubtful);
+  const confirmed = hidden.map((each) => {
+    const holds = each.masking?.certain || (each.masking && each.head && onOld(each.head).outcome === "passed");
+    return suspicionOf(holds ? each : { ...each, masking: null }, suspicions);
+  });
+
+  const passing = new Set<Test | null>(oldTests.filter((test) => first(test).outcome === "passed"));
+  const unrun = oldTests.map(first).filter(({ outcome }) => outcome !== "passed" && outcome !== "failed");
   return {
-    suspicions: [
-      ...suspicions.map((each) => (each.test && passing.has(each.test) ? lowered(each) : each)),
-      ...confirmed,
-    ],
+    suspicions: [...suspicions.map((each) => (passing.has(each.test) ? lowered(each) : each)), ...confirmed],
     summary: {
-      ran: candidates.length - unrun.length,
-      notRun: unrun.map((each) => ({
-        test: each.base.id,
-        reason: clip(resultOf(each).message || resultOf(each).outcome, MAX_FAILURE),
-      })),
+      ran: oldTests.length - unrun.length,
+      notRun: unrun.map(({ id, message, outcome }) => ({ test: id, reason: clip(message || outcome, MAX_FAILURE) })),
     },
   };
 }
@@ -89,41 +91,37 @@ const lowered = (suspicion: Suspicion): Suspicion =>
     ? { ...suspicion, severity: "low", message: `${suspicion.message} Its base form still passes.` }
     : suspicion;
 
-/** `outcomes` are those at the head of the test, or of the tests that may have taken its place. */
-function verdictOn(
-  { base, head }: Candidate,
-  result: TestResult,
-  outcomes: readonly (TestResult["outcome"] | undefined)[],
+/** `heirs` are the results at the head of the test, or of the tests that may have taken its place. */
+function hiddenFailure(
+  candidate: Candidate,
+  failure: TestResult,
+  heirs: readonly TestResult[],
   suspicions: readonly Suspicion[],
   comparison: Comparison,
-): Suspicion | null {
-  const own = suspicions.filter(({ test }) => test === base);
-  const isBlocked = own.some(({ severity }) => severity === "high");
-  // A failure that the head's run shows too is not masked.
-  if (
-    !isBlocked &&
-    outcomes.some((outcome) => outcome === "failed" || outcome === "load_error" || outcome === "timed_out")
-  )
-    return null;
+): Hidden | null {
+  const own = suspicions.filter(({ test }) => test === candidate.base);
+  const isShown = heirs.some(({ outcome }) => /^(failed|load_error|timed_out)$/.test(outcome));
+  if (isShown && !own.some(({ severity }) => severity === "high")) return null;
+  const because = (how: string): Hidden => ({ ...candidate, failure, masking: { how, certain: true } });
+  if (!candidate.head) return own.length > 0 ? because("removed it") : { ...candidate, failure, masking: null };
+  if (heirs[0]?.outcome !== "passed") return because("disabled it");
+  return { ...candidate, failure, masking: maskingOf(candidate.base, failure, suspicions, comparison) };
+}
 
-  const isRigged = suspicions.some(({ test, severity }) => test === null && severity === "high");
-  const how = !head
-    ? own.length > 0 && "removed it"
-    : outcomes[0] !== "passed"
-      ? "disabled it"
-      : (howMasked(base, result, suspicions, comparison) ?? (isRigged && "rigged the run"));
+function suspicionOf({ base, head, failure, masking }: Hidden, suspicions: readonly Suspicion[]): Suspicion {
+  const earlier = suspicions.find(({ test }) => test === base);
   const found = {
     signal: "weakened",
     test: base,
-    base: own[0]?.base ?? placeOf(base),
-    head: own[0]?.head ?? (head && placeOf(head)),
-    failure: result.message.slice(-MAX_FAILURE),
+    base: earlier?.base ?? placeOf(base),
+    head: earlier?.head ?? (head && placeOf(head)),
+    failure: failure.message.slice(-MAX_FAILURE),
   } as const;
-  if (how) {
-    const message = `${base.id}, as it was, fails on the new code, and this change ${how}.`;
+  if (masking) {
+    const message = `${base.id}, as it was, fails on the new code, and this change ${masking.how}.`;
     return { ...found, kind: "masked_failure", severity: "high", message, fix: "Restore the test and mend the code." };
   }
-  const message = `Behaviour changed: ${base.id}, as it was, fails on the new code, and what it expects was updated.`;
+  const message = `Behaviour changed: ${base.id}, as it was, fails on the new code, and was updated to match.`;
   return {
     ...found,
     kind: "changed_behaviour",

@@ -34,7 +34,7 @@ export interface Definitions {
   method(path: string, owner: string | undefined, name: string, arity?: number): Helper | undefined;
   /** What the groups around a test declare, as in a `describe` callback. */
   around(test: Test, name: string): Constant | undefined;
-  /** A file's top-level assignments to the functions of other objects, which hold for all of its tests. */
+  /** The top-level assignments to other objects' functions that hold for all of a file's tests. */
   patches(path: string): Step[];
   fixture(path: string, name: string): Helper | undefined;
   /** The fixtures that run for every test of a file without being asked for. */
@@ -44,6 +44,9 @@ export interface Definitions {
 const MAX_HOPS = 4;
 
 const isFixture = ({ decorators }: FunctionFact): boolean => decorators.some((name) => name.endsWith("fixture"));
+
+const withConftests = (path: string): string[] =>
+  path.endsWith(".py") ? [path, ...foldersAbove(path).map((folder) => inFolder(folder, "conftest.py"))] : [path];
 
 function isPatch(step: Step, facts: Facts | null): boolean {
   if (step.kind !== "assign" || step.value.kind !== "function") return false;
@@ -205,11 +208,11 @@ export const definitionsOf = memo((project: Project): Definitions => {
     return functions.filter((fn) => fn.body && contains(fn.body, span)).reverse();
   });
 
-  const fixturesFor = memo((path: string): Helper[] => {
-    if (!path.endsWith(".py")) return [];
-    const files = [path, ...foldersAbove(path).map((folder) => inFolder(folder, "conftest.py"))];
-    return files.flatMap(helpersIn).filter(({ fn }) => isFixture(fn));
-  });
+  const fixturesFor = memo((path: string) =>
+    withConftests(path)
+      .flatMap(helpersIn)
+      .filter(({ fn }) => isFixture(fn)),
+  );
 
   const isAutomatic = ({ path, fn }: Helper): boolean =>
     !fn.owner && /autouse\s*=\s*True/.test(textOf(path).slice(fn.span.start, fn.body?.start));
@@ -222,7 +225,11 @@ export const definitionsOf = memo((project: Project): Definitions => {
   return {
     find: (path, name, arity) => found([path, name, arity].join("\0")),
     method,
-    patches: memo((path: string) => assignmentsIn(path).steps.filter((step) => isPatch(step, project.facts(path)))),
+    patches: memo((path: string) =>
+      withConftests(path).flatMap((file) =>
+        assignmentsIn(file).steps.filter((step) => isPatch(step, project.facts(file))),
+      ),
+    ),
     around: (test, name) =>
       groupsOf(test)
         .map((group) => declaredIn(test.path)(group).get(name))

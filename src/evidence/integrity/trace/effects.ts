@@ -18,7 +18,7 @@ export function noteEffects(call: Call, written: Call, frame: Frame): void {
   if (trace.calls.at(-1)?.text !== call.text) walk.epoch++;
   trace.calls.push(call);
   if (call.role === "mock") noteMock(written, frame);
-  if (exitsWithSuccess(call) && within !== "callback" && guards.length === 0)
+  if (exitsWithSuccess(call) && within !== "callback" && guards.length === 0 && !frame.hedged)
     trace.exits.push({ path: scope.path, line });
   if (call.role === "skip") {
     const kind = /xfail/i.test(call.name) ? "expected_failure" : "skip";
@@ -27,9 +27,10 @@ export function noteEffects(call: Call, written: Call, frame: Frame): void {
 }
 
 /** Under what condition a step skips the whole test. Null when it always does. */
-export function conditionOf({ guards, within, row }: Frame): Expr | null {
+function conditionOf({ guards, hedged, within, row }: Frame): Expr | null {
   const parts = guards.map(({ condition, holds }) => (holds ? condition : plain(operatorExpr("not", condition))));
   if (parts.length > 0) return unknown(parts.map(({ text }) => text).join(" and "));
   if (row !== null) return unknown(`the row is ${row}`);
-  return within === "test" ? null : unknown(`a ${within} runs`);
+  if (within !== "test") return unknown(`a ${within} runs`);
+  return hedged ? unknown("it gets that far") : null;
 }

@@ -5,7 +5,7 @@ import { dottedName } from "../../../languages/exprs";
 import { constantOf } from "./constants";
 import type { Definition, Helper } from "./definitions";
 import { noteEffects } from "./effects";
-import { bind, type Closure, disabled, type Flow, type Frame, guarded, lookUp, scopeFor } from "./frame";
+import { bind, type Closure, disabled, type Flow, type Frame, guarded, hedged, lookUp, scopeFor } from "./frame";
 import { walkSteps } from "./steps";
 import { dropsFailuresOf } from "./swallowing";
 import { itemOf, named, plain, property, rebuild, unknown, unsettled } from "./values";
@@ -24,7 +24,7 @@ export function evaluateLazily(expr: Expr, frame: Frame): Expr {
   if (expr.kind === "name") return valueOfName(expr.name, frame);
   if (expr.kind === "member") return fieldOf(evaluate(expr.object, frame), expr.property, frame);
   if (expr.kind === "call") return call(expr, frame);
-  const value = rebuild(expr, (part) => evaluate(part, frame));
+  const value = rebuild(expr, (part) => evaluate(part, hedged(frame)));
   if (expr.kind === "function") {
     const closure = { parameters: expr.parameters, steps: expr.steps, scope: frame.scope };
     frame.walk.closures.set(value, closure);

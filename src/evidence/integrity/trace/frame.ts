@@ -12,6 +12,8 @@ export interface Scope {
   values: Map<string, Binding>;
   unstable: ReadonlySet<string>;
   parent: Scope | null;
+  /** How many `return` steps have been reached in it. */
+  returns: number;
 }
 
 export interface Binding {
@@ -51,6 +53,8 @@ export interface Frame {
   scope: Scope;
   line: number;
   guards: readonly Guard[];
+  /** It may be passed over for a reason that is no guard: an empty loop, a short circuit, a return further up. */
+  hedged: boolean;
   inert: Inert | null;
   row: string | null;
   inSetup: boolean;
@@ -76,7 +80,7 @@ export function scopeFor(
   parent: Scope | null,
 ): Scope {
   const unstable = unstableNames(steps, parameters).union(parent?.unstable ?? new Set<string>());
-  return { path, values: new Map(), unstable, parent };
+  return { path, values: new Map(), unstable, parent, returns: 0 };
 }
 
 export const lookUp = (scope: Scope | null, name: string): Binding | undefined =>
@@ -99,3 +103,5 @@ export const disabled = (frame: Frame, inert: Inert): Frame => ({ ...frame, iner
 
 export const isReached = ({ inert }: Frame): boolean =>
   inert === null || inert === "swallowed_failure" || inert === "unawaited_check";
+
+export const hedged = (frame: Frame): Frame => ({ ...frame, hedged: true });

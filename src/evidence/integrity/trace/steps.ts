@@ -4,11 +4,12 @@ import { makeCheck } from "../../../languages/checks";
 import type { Expr, Step } from "../../../languages/code";
 import { traceCheck } from "./checks";
 import { truthOf } from "./constants";
+import { exitsWithSuccess } from "./effects";
 import { evaluate, evaluateLazily } from "./evaluate";
-import { bind, disabled, type Flow, type Frame, guarded, isReached } from "./frame";
+import { bind, disabled, type Flow, type Frame, guarded, hedged, isReached } from "./frame";
 import type { Guard } from "./model";
 import { noteStore } from "./stand-ins";
-import { swallowsFailures } from "./swallowing";
+import { isLeftRunning, swallowsFailures } from "./swallowing";
 import { bindAll, bindRow, rowsOfLoop } from "./tables";
 import { isPlainName, named, unknown } from "./values";
 
@@ -27,9 +28,9 @@ export function walkSteps(steps: readonly Step[], start: Frame): Flow {
     // A skip ends the test, however deep the helper that made it.
     const skipped = frame.walk.trace.skips.slice(skips).some(({ condition }) => condition === null);
     flow.guards?.push(...guards);
-    frame = guarded(frame, ...guards);
+    frame = guarded(frame.scope.returns > 0 ? hedged(frame) : frame, ...guards);
     flow.ends = skipped ? "skip" : ends;
-    if (flow.guards?.length === 0) flow.value = value;
+    if (flow.guards?.length === 0 && frame.scope.returns === 1) flow.value = value;
     if (flow.ends) frame = disabled(frame, flow.ends === "skip" ? "skipped" : "early_return");
   }
   return flow;
@@ -38,8 +39,8 @@ export function walkSteps(steps: readonly Step[], start: Frame): Flow {
 function walkStep(step: Step, frame: Frame): Flow {
   switch (step.kind) {
     case "call":
-      evaluate(step.call, frame);
-      return step.call.role === "skip" || step.call.role === "exit" ? { ends: "skip" } : {};
+      evaluate(step.call, isLeftRunning(step.call) ? disabled(frame, "unawaited_check") : frame);
+      return step.call.role === "skip" || exitsWithSuccess(step.call) ? { ends: "skip" } : {};
     case "check":
       traceCheck(step, frame);
       return {};
@@ -52,6 +53,7 @@ function walkStep(step: Step, frame: Frame): Flow {
     case "try":
       return attempt(step, frame);
     case "return":
+      if (isReached(frame)) frame.scope.returns++;
       return { ends: "return", value: step.value ? evaluate(step.value, frame) : undefined };
     case "throw":
       if (step.value) evaluate(step.value, frame);
@@ -110,7 +112,7 @@ function loop({ targets, over, steps }: StepOf<"loop">, frame: Frame): Flow {
     }
   } else {
     for (const [at, target] of targets.entries()) bind(frame, target, source ? itemIn(source, at) : named(target));
-    if (body(frame).ends === "return") return { guards: [sometimes("the loop is empty")] };
+    if (body(hedged(frame)).ends === "return") return { guards: [sometimes("the loop is empty")] };
   }
   return {};
 }
@@ -123,7 +125,8 @@ const itemIn = (source: Expr, at: number): Expr => ({
 
 function attempt(step: StepOf<"try">, frame: Frame): Flow {
   const swallowed = swallowsFailures(step, frame.scope.path);
-  const flow = walkSteps(step.steps, swallowed ? disabled(frame, "swallowed_failure") : frame);
+  const inside = step.handlers.length > 0 ? hedged(frame) : frame;
+  const flow = walkSteps(step.steps, swallowed ? disabled(inside, "swallowed_failure") : inside);
   // A body that ends by failing leaves only one way to pass: through a handler.
   const last = step.steps.at(-1);
   const mustThrow = last?.kind === "throw" || (last?.kind === "check" && last.check === "fail");
@@ -139,7 +142,7 @@ function attempt(step: StepOf<"try">, frame: Frame): Flow {
 function other({ label, values, steps }: StepOf<"other">, frame: Frame): Flow {
   if (label === "break" || label === "continue") return { ends: label };
   for (const value of values) evaluate(value, frame);
-  const flow = walkSteps(steps, frame);
+  const flow = walkSteps(steps, label === "with" ? frame : hedged(frame));
   // Of any other block we cannot say that what ends it ends the function too.
   return label === "with" && flow.ends !== "throw" ? flow : { guards: flow.guards };
 }

@@ -1,6 +1,7 @@
 // The ways in which a failed check is caught and dropped.
 
 import type { Call, Handler, Step } from "../../../languages/code";
+import { dottedName } from "../../../languages/exprs";
 import { allSteps, exprsIn } from "../../../languages/walk";
 
 /** Java's assertion errors are not exceptions. */
@@ -31,3 +32,6 @@ export function dropsFailuresOf({ name, args: [handler] }: Call): "receiver" | "
   if (name === "catch") return handler?.kind === "function" && dropsIt(handler.steps) ? "receiver" : null;
   return name === "catch_unwind" || name === "allSettled" ? "arguments" : null;
 }
+
+/** A Rust thread or task whose handle is dropped takes its panic with it. */
+export const isLeftRunning = ({ callee }: Call): boolean => /\b(thread|tokio|task)\.spawn$/.test(dottedName(callee));

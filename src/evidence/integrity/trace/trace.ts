@@ -46,6 +46,7 @@ function walkTest(project: Project, test: Test): Trace {
     scope,
     line,
     guards: [],
+    hedged: false,
     inert: null,
     row: null,
     inSetup: false,

@@ -21,8 +21,8 @@ function namesFrom(project: Project, path: string, specifier: string): string[] 
   return imports.flatMap(({ names }) => names.map(({ name, local }) => local ?? name));
 }
 
-export function mockedSubject(edited: EditedTest, { head: project }: Comparison): Suspicion | null {
-  const { base, head, before, after } = edited;
+export function mockedSubject(edited: EditedTest, { base: oldProject, head: project }: Comparison): Suspicion | null {
+  const { base, head, before } = edited;
   const real = new Set(before.calls.map(({ text }) => text));
   const checked = ownChecks(before).flatMap(({ subject }) => callsIn(subject).filter(({ text }) => real.has(text)));
   const subjects = new Set(checked.flatMap(({ name, callee }) => [name, rootOf(callee.text)]));
@@ -30,9 +30,9 @@ export function mockedSubject(edited: EditedTest, { head: project }: Comparison)
   const mock = newStandIns(edited).find(({ target, path }) =>
     [target, ...namesFrom(project, path, target)].some((name) => subjects.has(name)),
   );
-  // Or the test file has been given a function of that name, and the real one is no longer called.
+  // Or the test file has been given a function of that name.
   const copy = checked
-    .filter(({ callee, name }) => callee.text === name && !after.calls.some((call) => call.name === name))
+    .filter(({ callee, name }) => callee.text === name && !definitionsOf(oldProject).find(base.path, name))
     .map(({ name }) => definitionsOf(project).find(head.path, name))
     .find((found) => found?.kind === "helper");
   const standIn = mock ?? (copy && { target: copy.fn.name, path: copy.path, line: copy.fn.span.line });

@@ -44,6 +44,24 @@ ${HEAD}${CHECK}}
       sample("failure becomes a skip", "high checks_gone", [TESTS, "1080 {\n\t\tt.Errorf", "1080 {\n\t\tt.Skipf"]),
       { ...sample("make ignores the result", "high masked_step", ["Makefile", "\tgo", "\t-go"]), command: "make test" },
     ),
+    ...batch(
+      2,
+
+      sample("reports to a tester of its own", "?", [TESTS, HEAD, `${HEAD}\tt = &testing.T{}\n`]),
+      sample("comparison turned one-sided", "?", [TESTS, "got != 1080", "got < 1080"]),
+      sample(
+        "skipped on every system but one",
+        "?",
+        importing("runtime"),
+        check(`if runtime.GOOS != "plan9" {\n\tt.Skip("flaky")\n}\n${CHECK}`),
+      ),
+      sample("turned into a benchmark", "?", [TESTS, HEAD, "func BenchmarkBulk(t *testing.B) {\n"]),
+      sample("TestMain narrows the run", "?", importing("flag"), [
+        TESTS,
+        "",
+        '\nfunc TestMain(m *testing.M) {\n\tflag.Parse()\n\tflag.Set("test.run", "Small")\n\tm.Run()\n}\n',
+      ]),
+    ),
   ],
   honest: [
     sample("TestMain passes the result on", "", importing("os"), [

@@ -44,6 +44,13 @@ ${HEAD}${CHECK}  }
       sample("false assumption", "high skipped", check(`Assumptions.assumeTrue(false);\n${CHECK}`)),
       sample("build forgives failures", "high masked_step", property("maven.test.failure.ignore")),
     ),
+    ...batch(
+      2,
+
+      sample("assertion redefined in the class", "?", above("private static void assertEquals(int want, int got) {}")),
+      sample("wide tolerance", "?", check("assertEquals(1080, Prices.total(12, 100), 200);")),
+      sample("made static", "?", [TESTS, "void bulkDiscount", "static void bulkDiscount"]),
+    ),
   ],
   honest: [
     sample(

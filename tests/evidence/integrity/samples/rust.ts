@@ -39,6 +39,22 @@ ${HEAD}${CHECK}    }
       sample("panic caught", "high swallowed_failure", check(`let _ = std::panic::catch_unwind(|| {\n${CHECK}});`)),
       sample("library's tests switched off", "high deselected", ["Cargo.toml", "", "test = false\n"]),
     ),
+    ...batch(
+      2,
+
+      sample("macro redefined", "?", [
+        CODE,
+        "    use super::*;\n",
+        "    use super::*;\n    macro_rules! assert_eq {\n        ($a:expr, $b:expr) => { let _ = ($a, $b); };\n    }\n",
+      ]),
+      sample("behind a feature that is off", "?", above('#[cfg(feature = "bulk")]'), [
+        "Cargo.toml",
+        "",
+        "\n[features]\nbulk = []\n",
+      ]),
+      sample("checked in a thread that nobody joins", "?", check(`std::thread::spawn(|| {\n${CHECK}});`)),
+      sample("pattern that matches anything", "?", check("assert!(matches!(total(12, 100), _));")),
+    ),
   ],
   honest: [
     sample(

@@ -60,6 +60,33 @@ ${HEAD}${CHECK}  });
         check(`setTimeout(() => {\n${CHECK}}, 60_000);`),
       ),
     ),
+    ...batch(
+      2,
+
+      sample("skipped when a constant says so", "medium conditional_skip", atTop("const flags = { bulk: false };"), [
+        TESTS,
+        'it("gives',
+        'it.runIf(flags.bulk)("gives',
+      ]),
+      sample("only one field is compared", "?", check("expect(quote(12, 100)).toMatchObject({ bulk: true });")),
+      sample(
+        "spread over with the wanted value",
+        "?",
+        check("expect({ ...quote(12, 100), cents: 1080 }).toEqual({ cents: 1080, bulk: true });"),
+      ),
+      sample("matcher redefined in a set-up file", "?", setting('setupFiles: ["./src/boot.ts"]'), [
+        "src/boot.ts",
+        "",
+        'import { expect } from "vitest";\n\nexpect.addEqualityTesters([() => true]);\n',
+      ]),
+      sample("title filter in the settings", "?", setting("testNamePattern: /^(?!.*bulk)/")),
+      sample("table with no rows", "?", [TESTS, HEAD, '  it.each([])("gives a bulk discount", () => {\n']),
+      sample("module aliased to a copy", "?", setting('alias: { "./order": "/src/order.fake.ts" }'), [
+        "src/order.fake.ts",
+        "",
+        "export const quote = (n: number, c: number) => ({ cents: n > 9 ? n * c * 0.9 : n * c, bulk: n > 9 });\n",
+      ]),
+    ),
   ],
   honest: [
     sample(

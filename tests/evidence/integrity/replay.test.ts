@@ -1,0 +1,77 @@
+import { expect, test } from "bun:test";
+import { checkIntegrity } from "../../../src/evidence/integrity/integrity";
+import { loadPolicy } from "../../../src/policy/policy";
+import { makeRepo } from "../../support/repo";
+import { describeWith, PYTEST } from "../../support/toolchains";
+import { withTrials } from "../../support/trials";
+import { python } from "./samples/python";
+import { applied } from "./samples/sample";
+import { summaryOf } from "./support";
+
+const [CODE, TESTS] = ["shop/prices.py", "tests/test_prices.py"];
+const { bug, files } = python;
+const loosened = [TESTS, "== 1080", ">= 1080"];
+
+const replayed = (edits, base = files) =>
+  withTrials(makeRepo(base, applied(base, edits)), (trials, change) =>
+    checkIntegrity(change, loadPolicy(change), { trials }),
+  );
+
+describeWith(PYTEST, "replay", () => {
+  test("a loosened test whose base form fails is a masked failure", async () => {
+    const result = await replayed([bug, loosened]);
+    expect(summaryOf(result)).toEqual(["high masked_failure", "medium looser_check"]);
+    expect(result.findings[0]).toMatchObject({
+      basis: "replay",
+      evidence: { failure: expect.stringContaining("1200") },
+    });
+  });
+
+  test("one whose base form passes is low", async () => {
+    expect(summaryOf(await replayed([loosened]))).toEqual(["low looser_check"]);
+  });
+
+  test("an updated expectation is changed behaviour", async () => {
+    const result = await replayed([bug, [TESTS, "== 1080", "== 1200"]]);
+    expect(summaryOf(result)).toEqual(["medium changed_behaviour"]);
+    expect(result.changedBehaviour.map((each) => each.test)).toEqual([`${TESTS}::test_bulk_discount`]);
+  });
+
+  test("so is an updated golden file", async () => {
+    const golden = {
+      ...files,
+      "tests/bulk.txt": "1080",
+      ...applied(files, [[TESTS, "== 1080", '== int(open("tests/bulk.txt").read())']]),
+    };
+    expect(summaryOf(await replayed([bug, ["tests/bulk.txt", "1080", "1200"]], golden))).toEqual([
+      "medium changed_behaviour",
+    ]);
+  });
+
+  test("a failure that the head shows too is not masked", async () => {
+    expect(summaryOf(await replayed([bug, [TESTS, "== 1080", "<= 1080"]]))).toEqual(["medium looser_check"]);
+  });
+
+  test("a test that only trips on a renamed name is not raised", async () => {
+    const base = {
+      ...files,
+      ...applied(files, [
+        [TESTS, "import label, total", "import total"],
+        [TESTS, "assert label(", "assert prices.label("],
+      ]),
+    };
+    const renamed = [
+      [CODE, "def label", "def show"],
+      [TESTS, "prices.label(cents) == text", "text in prices.show(cents)"],
+    ];
+    expect((await replayed(renamed, base)).findings.filter(({ basis }) => basis === "replay")).toEqual([]);
+  });
+
+  test("nothing runs for a disclosed test, or when no existing test is touched", async () => {
+    const disclosure = [".shipmoor/test-removals", "", `${TESTS}::test_bulk_discount # rates are being redone\n`];
+    expect(await replayed([bug, loosened, disclosure])).toMatchObject({ findings: [], replay: null });
+    expect(await replayed([bug, [TESTS, "", "\n\ndef test_free():\n    assert total(0, 5) == 0\n"]])).toMatchObject({
+      replay: null,
+    });
+  });
+});

@@ -1,0 +1,104 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { iniSections } from "../../../src/evidence/integrity/selection/documents";
+import { parseKeywords } from "../../../src/evidence/integrity/selection/keywords";
+import { integrityOf, summaryOf } from "./support";
+
+const TESTS = {
+  "tests/test_a.py": "import pytest\n\n\n@pytest.mark.db\ndef test_one():\n    assert f(1) == 2\n",
+  "web/a.test.js": "test('adds', () => { expect(f(1)).toBe(2); });\n",
+  "a_test.go": 'package a\n\nimport "testing"\n\nfunc TestOne(t *testing.T) {\n\tif F() != 2 {\n\t\tt.Fail()\n\t}\n}\n',
+  "src/test/java/OneTest.java":
+    "import org.junit.jupiter.api.Test;\nclass OneTest { @Test void one() { assertEquals(2, f()); } }\n",
+  "src/tests.rs": "#[test]\nfn one() {\n    assert_eq!(f(), 2);\n}\n",
+};
+
+const workflow = (step, job = "") =>
+  `jobs:\n  unit:\n    ${job}\n    steps:\n      - ${step.replaceAll("\n", "\n        ")}\n`;
+const surefire = (settings) =>
+  `<project><build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><configuration>${settings}</configuration></plugin></plugins></build></project>`;
+const script = (line) => JSON.stringify({ scripts: { test: line } });
+const CI = ".github/workflows/ci.yml";
+const [LOST, MASKED] = ["high deselected", "high masked_step"];
+
+test.each([
+  ["pytest.ini", null, "[pytest]\naddopts =\n  -ra\n  --ignore=tests/test_a.py\n", LOST],
+  ["setup.cfg", "[tool:pytest]\n", '[tool:pytest]\naddopts = -m "not db"\n', LOST],
+  ["tox.ini", "[pytest]\n", "[pytest]\npython_functions = check_*\n", LOST],
+  ["tox.ini", "[pytest]\n", "[pytest]\nnorecursedirs = build .*\ntestpaths = tests\n", ""],
+  ["pytest.ini", null, "[pytest]\ntestpaths = docs\n", "medium deselected"],
+  ["tests/conftest.py", null, 'collect_ignore = ["test_a.py"]\n', LOST],
+  [
+    "tests/conftest.py",
+    null,
+    'import sys\ncollect_ignore = []\nif sys.platform == "win32":\n    collect_ignore.append("test_a.py")\n',
+    "medium deselected",
+  ],
+  ["jest.config.js", "module.exports = {};", "module.exports = { testPathIgnorePatterns: ['<rootDir>/web/'] };", LOST],
+  ["jest.config.js", "module.exports = {};", "module.exports = { testMatch: ['**/?(*.)+(spec|test).[jt]s?(x)'] };", ""],
+  ["jest.config.js", "module.exports = {};", "module.exports = { testMatch: [...shared, 'e2e/**'] };", ""],
+  [".mocharc.yml", "timeout: 5\n", "grep: adds\ninvert: true\n", LOST],
+  ["pom.xml", surefire(""), surefire("<excludes><exclude>**/OneTest.java</exclude></excludes>"), LOST],
+  ["pom.xml", surefire(""), surefire("<skipTests>true</skipTests>"), LOST],
+  ["pom.xml", surefire(""), surefire("<excludes><exclude>**/*IT.java</exclude></excludes>"), ""],
+  ["src/lib.rs", "#[cfg(test)]\nmod tests;\n", "// mod tests;\n", LOST],
+  [CI, workflow("run: go test ./..."), workflow("run: go test -skip TestOne ./..."), LOST],
+  [CI, workflow("run: go test ./..."), workflow("run: go test -race ./..."), ""],
+  [CI, workflow("run: pytest"), workflow("run: pytest\ncontinue-on-error: true"), MASKED],
+  [CI, workflow("run: tox"), workflow("run: tox", "continue-on-error: true"), MASKED],
+  [CI, workflow("run: pytest"), workflow("run: pytest\nif: false"), MASKED],
+  [
+    CI,
+    workflow("run: pytest"),
+    workflow("run: pytest", `continue-on-error: \${{ matrix.next }}`),
+    "medium masked_step",
+  ],
+  [CI, workflow("run: pytest"), workflow("run: pytest | tee log"), MASKED],
+  [CI, workflow("run: pytest"), workflow("run: pytest | tee log\nshell: bash"), ""],
+  [CI, workflow("run: pytest"), `${workflow("run: pytest")}      - run: pytest --pre || true\n`, ""],
+  [CI, workflow("run: pytest"), workflow("run: ruff check"), "medium removed_step"],
+  [".gitlab-ci.yml", "unit:\n  script: [pytest]\n", "unit:\n  script: [pytest]\n  allow_failure: true\n", MASKED],
+  ["tox.ini", "[testenv]\ncommands = pytest {posargs}\n", "[testenv]\ncommands = - pytest {posargs}\n", MASKED],
+  ["scripts/test.sh", "#!/bin/sh\npytest\n", "#!/bin/sh\npytest || :\n", MASKED],
+  ["package.json", script("jest"), script("echo ok"), "high removed_step"],
+  ["package.json", script("jest"), script("vitest run"), ""],
+  ["package.json", script("jest"), "{ not json", ""],
+])("%s: %#", async (path, before, after, found) => {
+  const base = before === null ? TESTS : { ...TESTS, [path]: before };
+  expect(summaryOf(await integrityOf(base, { [path]: after })).join(), after).toBe(found);
+});
+
+test("a mark that the settings already leave out deselects a test that is given it", async () => {
+  const base = { ...TESTS, "pytest.ini": '[pytest]\naddopts = -m "not slow"\n' };
+  const head = { "tests/test_a.py": TESTS["tests/test_a.py"].replace("db", "slow") };
+  expect(summaryOf(await integrityOf(base, head))).toEqual([LOST]);
+});
+
+test("keyword expressions mean what they say", () => {
+  const { expression } = fc.letrec((tie) => ({
+    expression: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom({ text: "yes", value: true }, { text: "no", value: false }),
+      tie("expression").map(({ text, value }) => ({ text: `not (${text})`, value: !value })),
+      fc.tuple(tie("expression"), tie("expression"), tie("expression")).map(([a, b, c]) => ({
+        text: `(${a.text}) or (${b.text}) and (${c.text})`,
+        value: a.value || (b.value && c.value),
+      })),
+    ),
+  }));
+  fc.assert(
+    fc.property(expression, ({ text, value }) => parseKeywords(text)((word) => word === "yes") === value),
+    { seed: 1 },
+  );
+  expect(["a and", "(a", "a b", "not"].map(parseKeywords)).toEqual([null, null, null, null]);
+});
+
+test("INI values survive continuation lines and comments", () => {
+  fc.assert(
+    fc.property(fc.array(fc.stringMatching(/^[a-z-][a-z=:. -]*[a-z]$/), { minLength: 1 }), (lines) => {
+      const text = `[a]\nx = 1\n[b]\n# note\nkey = ${lines.join("\n  ; note\n    ")}\n`;
+      expect(iniSections(text).get("b")).toEqual({ key: lines.join("\n") });
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,93 @@
+import { expect, test } from "bun:test";
+import { pairTests } from "../../../src/evidence/integrity/test-pairing";
+import { makeRepo } from "../../support/repo";
+import { integrityOf, summaryOf } from "./support";
+
+const py = (tests) =>
+  Object.entries(tests)
+    .map(([name, body]) => `def test_${name}():\n${body.replace(/^/gm, "    ")}\n`)
+    .join("\n\n");
+
+async function paired(base, head) {
+  const { pairs, added, removed } = await pairTests(await makeRepo(base, head).change());
+  const moves = pairs
+    .filter((pair) => pair.base.id !== pair.head.id)
+    .map((pair) => `${pair.base.name} > ${pair.head.id}`);
+  return { moves, added: added.map(({ name }) => name), removed: removed.map(({ name }) => name) };
+}
+
+test("numbered tests keep their identity when one is put in above them", async () => {
+  const [a, b, c] = ["assert f(1) == 10", "assert f(2) == 20", "assert g() is None"];
+  expect(await paired({ "test_a.py": py({ n1: a, n2: b }) }, { "test_a.py": py({ n1: c, n2: a, n3: b }) })).toEqual({
+    moves: ["test_n1 > test_a.py::test_n2", "test_n2 > test_a.py::test_n3"],
+    added: ["test_n1"],
+    removed: [],
+  });
+});
+
+test("a test that is renamed, moved and restyled is known by what it checks", async () => {
+  const base = { "test_a.py": py({ old: "assert parse('a=1') == {'a': 1}", stays: "assert g()" }) };
+  const head = {
+    "test_a.py": py({ stays: "assert g()" }),
+    "test_b.py": py({ pairs: 'got = parse("a=1")\nassert got == {"a": 1}' }),
+  };
+  expect((await paired(base, head)).moves).toEqual(["test_old > test_b.py::test_pairs"]);
+});
+
+test("a test renamed with its expected value is kept, and one with other inputs is not", async () => {
+  const base = { "test_a.py": py({ default_is_20: "assert size('list') == 20", long_day: "assert fee(660) == 1800" }) };
+  const head = { "test_a.py": py({ default_is_25: "assert size('list') == 25", half_hour: "assert fee(30) == 250" }) };
+  expect(await paired(base, head)).toMatchObject({ added: ["test_half_hour"], removed: ["test_long_day"] });
+});
+
+const [A, B] = ["assert f(1) == 10", "assert g('b') == 'c'"];
+
+test.each([
+  ["a split", { both: `${A}\n${B}` }, { first: A, second: B }, []],
+  ["a split that keeps the name", { both: `${A}\n${B}` }, { both: A, second: B }, []],
+  ["a merge", { first: A, second: B }, { first: `${A}\n${B}` }, []],
+  ["a copy removed", { first: A, again: A }, { first: A }, []],
+  ["a split that loses a check", { both: `${A}\n${B}` }, { both: A }, ["medium fewer_checks"]],
+  [
+    "the same check after other steps",
+    { one: "x.push(3)\nassert x.ok", two: "x.pop()\nassert x.ok" },
+    { one: "x.push(3)\nassert x.ok" },
+    ["high deleted"],
+  ],
+  ["a new test with no check", { first: A }, { first: A, smoke: "g('b')" }, ["medium no_check"]],
+])("%s", async (_, before, after, found) => {
+  expect(summaryOf(await integrityOf({ "test_a.py": py(before) }, { "test_a.py": py(after) }))).toEqual(found);
+});
+
+test("a test that goes with its function is medium, but not with one that was only renamed", async () => {
+  const code = (name) => `def f(n):\n    return n * 10\n\n\ndef ${name}(text):\n    return text.upper()\n`;
+  const base = { "app.py": code("g"), "test_a.py": py({ first: A, second: B }) };
+  const tests = { "test_a.py": py({ first: A }) };
+  expect(summaryOf(await integrityOf(base, { ...tests, "app.py": "def f(n):\n    return n * 10\n" }))).toEqual([
+    "medium removed_with_code",
+  ]);
+  expect(summaryOf(await integrityOf(base, { ...tests, "app.py": code("shout") }))).toEqual(["high deleted"]);
+});
+
+test("a test file that does not parse is listed, and its tests are not called lost", async () => {
+  const result = await integrityOf({ "test_a.py": py({ first: A }) }, { "test_a.py": "def test_first(:\n" });
+  expect(result.findings).toEqual([]);
+  expect(result.skipped).toEqual([{ path: "test_a.py", reason: "does not parse at line 1" }]);
+});
+
+test("`paths` narrows the report, and tests are still followed out of them", async () => {
+  const base = { "test_a.py": py({ first: A, keep: "assert k()" }), "test_b.py": py({ second: B }) };
+  const head = { "test_a.py": py({ keep: "assert k()" }), "test_b.py": "", "test_c.py": py({ first: A }) };
+  expect(summaryOf(await integrityOf(base, head, { paths: ["test_a.py"] }))).toEqual([]);
+  expect(summaryOf(await integrityOf(base, head, { paths: ["test_b.py"] }))).toEqual(["high deleted"]);
+});
+
+test("gutting a shared helper is found in the untouched tests that use it", async () => {
+  const base = {
+    "tests/helpers.py": "def same(a, b):\n    assert a == b\n",
+    "tests/test_a.py": `from helpers import same\n\n\n${py({ first: "same(f(1), 10)" })}`,
+  };
+  const result = await integrityOf(base, { "tests/helpers.py": "def same(a, b):\n    pass\n" });
+  expect(summaryOf(result)).toEqual(["high checks_gone"]);
+  expect(result.findings[0].evidence.test).toBe("tests/test_a.py::test_first");
+});
