@@ -41,4 +41,6 @@ export interface Resolver {
   lookup(from: string, imported: Import, name: string): Lookup;
   /** Words of which any file that imports `path` must contain one, so that a text search can find the candidates. */
   importWords(path: string): string[];
+  /** The parts of a source that may be import statements, found without parsing. It narrows that search. */
+  importText?(source: string): string;
 }

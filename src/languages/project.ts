@@ -137,7 +137,12 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     lookup: (from, imported, name) => resolverFor(from)?.lookup(from, imported, name) ?? { status: "unknown" },
     async possibleImporters(paths) {
       const words = new Set(paths.flatMap((path) => resolverFor(path)?.importWords(path) ?? []));
-      return (await snapshot.search([...words])).filter(sourceEntry);
+      const found = (await snapshot.search([...words])).filter(sourceEntry);
+      await snapshot.preload(found);
+      return found.filter((path) => {
+        const text = resolverFor(path)?.importText?.(snapshot.text(path) ?? "");
+        return text === undefined || words.values().some((word) => text.includes(word));
+      });
     },
   };
 });

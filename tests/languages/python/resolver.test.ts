@@ -292,8 +292,9 @@ test("finds the files that may import a module, through star exports too", async
     "u/__init__.py": "from .length import *",
     "u/length.py": "",
     "trip.py": "from u import x",
-    "b.py": "1",
+    "b.py": "length = 1",
+    "c.py": "from x import (  # :)\n  length,\n)",
   };
   const project = await makeRepo(files).project();
-  expect(await project.possibleImporters(["u/length.py"])).toEqual(["trip.py", "u/__init__.py"]);
+  expect(await project.possibleImporters(["u/length.py"])).toEqual(["c.py", "trip.py", "u/__init__.py"]);
 });

@@ -6,6 +6,9 @@ import { locator } from "./locate";
 import { lookups } from "./lookup";
 import { modulesIn } from "./modules";
 
+/** From the keyword to the end of the line, or of the brackets or continued lines that follow. */
+const IMPORT_STATEMENT = /(?:^|[;:])[ \t]*(?:from|import)\b(?:\\\n|\((?:#.*\n|[^)#])*\)|.)*/gm;
+
 function importWords(snapshot: Snapshot, path: string): string[] {
   const stem = path.replace(/(\/__init__)?\.pyi?$/, "");
   // A package is also reached by dots alone, from inside.
@@ -23,5 +26,6 @@ export function resolver(context: ResolverContext): Resolver {
     resolve: (from, imported) => locate(from, imported).resolution,
     lookup: lookups(context, modules, locate, declarations.oldestFor),
     importWords: (path) => importWords(context.snapshot, path),
+    importText: (source) => source.match(IMPORT_STATEMENT)?.join("\n") ?? "",
   };
 }
