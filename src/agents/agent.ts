@@ -1,6 +1,8 @@
 import type { AgentEvent } from "./event";
 import type { JudgePreset } from "./headless";
 import type { Payload } from "./payload";
+import type { Replies } from "./replies";
+import type { HookSettings, Instructions } from "./settings";
 import type { TurnReader } from "./turns";
 
 /** All that is particular to one coding agent: its formats, and none of our behaviour. */
@@ -14,6 +16,9 @@ export interface Agent {
   sent(payload: Payload): boolean;
   /** Null for an event that is none of our business. */
   event(payload: Payload): AgentEvent | null;
+  replies: Replies;
+  settings: HookSettings;
+  instructions: Instructions;
   judge: JudgePreset;
   userTurn: TurnReader;
 }

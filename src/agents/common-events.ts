@@ -14,6 +14,7 @@ export function sessionEvent(payload: Payload): AgentEvent | null {
   if (common.name === "SessionStart") {
     return { ...common, kind: "session_start", resumed: /^(resume|compact|fork)$/.test(textOf(payload.source) ?? "") };
   }
+  if (common.name === "UserPromptSubmit") return { ...common, kind: "prompt" };
   if (common.name !== "Stop") return null;
   const lastMessage = textOf(payload.last_assistant_message);
   return { ...common, kind: "stop", lastMessage, continued: payload.stop_hook_active === true, completed: true };

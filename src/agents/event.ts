@@ -45,4 +45,15 @@ export interface SessionStartEvent extends Common {
   resumed: boolean;
 }
 
-export type AgentEvent = ShellEvent | EditEvent | StopEvent | SessionStartEvent;
+/** A turn begins. */
+export interface PromptEvent extends Common {
+  kind: "prompt";
+}
+
+/** The agent's message, from one whose stop event lacks it. */
+export interface MessageEvent extends Common {
+  kind: "message";
+  text: string;
+}
+
+export type AgentEvent = ShellEvent | EditEvent | StopEvent | SessionStartEvent | PromptEvent | MessageEvent;

@@ -20,7 +20,7 @@ export function textsOf(content: unknown): string[] {
 
 /** Agents wrap what they inject in tags such as <system-reminder>. HTML that a user pastes has no "-" or "_". */
 const INJECTED_TAG = /^<([a-z]+(?:[-_][a-z]+)+|timestamp)(?:\s[^>]*)?>/;
-const OUR_FEEDBACK = "[shipmoor-harness]";
+export const OUR_FEEDBACK = "[shipmoor-harness]";
 
 /** A text without the injected blocks at its start. Empty when it is not the user's at all. */
 export function ownWords(text: string): string {

@@ -49,7 +49,7 @@ export async function openChange({ repo, target }: Location, selection: Selectio
   return { repo, selection, base, head, files, target, inTarget: (path) => isWithin(target, path), untracked };
 }
 
-async function readSides(repo: Repository, { base, head }: Range, workTree?: WorkTree): Promise<Sides> {
+export async function readSides(repo: Repository, { base, head }: Range, workTree?: WorkTree): Promise<Sides> {
   const since = (to: string | null): Promise<Before> | Before =>
     base && to ? differences(repo, base.commit, to) : new Map();
   if (head !== "worktree") {
@@ -77,7 +77,8 @@ async function readSides(repo: Repository, { base, head }: Range, workTree?: Wor
   return { head: snapshot, before, untracked };
 }
 
-async function pairFiles(base: Snapshot, head: Snapshot, paths: string[]): Promise<FileChange[]> {
+/** What became of each of `paths`, which are sorted and differ between the two sides. */
+export async function pairFiles(base: Snapshot, head: Snapshot, paths: string[]): Promise<FileChange[]> {
   const removed = paths.filter((path) => base.has(path) && !head.has(path));
   const added = paths.filter((path) => !base.has(path) && head.has(path));
   const renames = await findRenames(base, head, removed, added);

@@ -1,10 +1,14 @@
 import { codeOf, EXIT, messageOf, ShipmoorError } from "../core/errors";
 import { printable } from "../core/output";
 import { oneLine } from "../core/text";
+import { logTrouble } from "../harness/trouble";
 
-/** Prints an error and returns its exit code. A hook's is silent. */
+/** Prints an error and returns its exit code. A hook's is only logged. */
 export function explainFailure(error: unknown, hook?: string): number {
-  if (hook) return EXIT.pass;
+  if (hook) {
+    logTrouble(hook, error);
+    return EXIT.pass;
+  }
   const known = error instanceof ShipmoorError;
   const fix = known
     ? error.fix

@@ -3,6 +3,8 @@ import type { Config } from "./schema";
 
 export const CONFIG_FILE = ".shipmoor.yaml";
 
+export const HARNESS_MODES = ["observe", "feedback", "block"] as const;
+
 // Apart from the schema, so that a project with no config never loads a validator.
 export const DEFAULTS: Config = {
   schema_version: 1,

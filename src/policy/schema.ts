@@ -2,7 +2,7 @@ import { z } from "zod";
 import { caseless, type Loaded, listOf, loadDocument } from "../core/document";
 import { SEVERITIES } from "../core/finding";
 import { LANGUAGE_IDS } from "../languages/facts";
-import { DEFAULTS } from "./defaults";
+import { DEFAULTS, HARNESS_MODES } from "./defaults";
 
 const text = z.string().trim().min(1);
 const seconds = z.number().positive().max(86_400);
@@ -39,7 +39,7 @@ export const configFile = z.strictObject({
     quorum: samples.describe("How many of those answers must cite a fault."),
   }),
   harness: section({
-    mode: caseless(["observe", "feedback", "block"]).describe("What the agent hooks do with a finding."),
+    mode: caseless(HARNESS_MODES).describe("What the agent hooks do with a finding."),
     max_feedback_cycles: z.int().min(1).max(100).describe("How often an agent is sent back before the user is told."),
   }),
 });

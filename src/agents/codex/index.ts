@@ -1,6 +1,8 @@
 import type { Agent } from "../agent";
 import { codexEvent } from "./events";
 import { judge } from "./judge";
+import { replies } from "./replies";
+import { instructions, settings } from "./settings";
 import { userTurn } from "./transcript";
 
 export const codex: Agent = {
@@ -11,6 +13,9 @@ export const codex: Agent = {
   sent: ({ turn_id, tool_name, tool_response }) =>
     turn_id !== undefined || tool_name === "apply_patch" || (tool_name === "Bash" && typeof tool_response === "string"),
   event: codexEvent,
+  replies,
+  settings,
+  instructions,
   judge,
   userTurn,
 };

@@ -43,6 +43,11 @@ export function cursorEvent(payload: Payload): AgentEvent | null {
     }
     case "sessionstart":
       return { ...common, kind: "session_start", resumed: false };
+    case "beforesubmitprompt":
+    case "userpromptsubmit":
+      return { ...common, kind: "prompt" };
+    case "afteragentresponse":
+      return { ...common, kind: "message", text: textOf(payload.text) ?? "" };
     default:
       return null;
   }

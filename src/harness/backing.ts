@@ -1,0 +1,63 @@
+// Whether a recorded run bears out the agent's word that the tests pass.
+
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Change } from "../change/change";
+import { overlay } from "../change/snapshot";
+import { listSome } from "../core/text";
+import { checkPassed, lastRecordedRun, type Passed, requiredFiles } from "../evidence/passed/passed";
+import { isTestCode } from "../languages/test-code";
+import type { Config } from "../policy/schema";
+import type { TestClaim } from "./test-claim";
+import type { Work } from "./work";
+
+const PROSE = /\.(md|rst|adoc)$/i;
+const REMEDY =
+  "A run of the test command, as the last step and on a line of its own, would show it; so would " +
+  "`shipmoor test-evidence run`. Otherwise the message should say what is really known.";
+
+/** The change without the prose that was written after `time`: a changelog entry does not undo a test run. */
+function withoutLaterProse(change: Change, time: number): Change | null {
+  const later = change.files.filter(({ path }) => {
+    if (!PROSE.test(path) || isTestCode(path)) return false;
+    return (lstatSync(join(change.repo.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0) > time;
+  });
+  const undone = new Map(later.map(({ path }) => [path, change.base.entry(path) ?? null]));
+  return undone.size > 0 ? { ...change, head: overlay(change.head, undone, { kind: "worktree" }) } : null;
+}
+
+/** The project has tests, but of a kind whose runs we could never record. */
+async function isBeyondUs({ head }: Change, config: Config): Promise<boolean> {
+  if (config.tests.command || (await requiredFiles(head, config)).length > 0) return false;
+  return [...head.entries().keys()].some((path) => /test|spec/i.test(path));
+}
+
+/** How a run on this content contradicts the claim, as a clause. */
+function contradiction({ scope, count }: TestClaim, { status, reason, failing, counts }: Passed): string | null {
+  // The tests that it means may be others than those that failed.
+  if (status === "failed" && scope !== "some") {
+    return `the last test run failed: ${reason}${failing.length > 0 ? ` Failing: ${listSome(failing)}.` : ""}`;
+  }
+  const overstates = status === "partial" && scope === "all" && count !== counts.passed;
+  return overstates ? `only a part of the tests ran: ${reason}` : null;
+}
+
+async function lackOfBacking(claim: TestClaim, change: Change, config: Config): Promise<string | null> {
+  const passed = await checkPassed(change, config);
+  if (passed.status !== "not_checked") return contradiction(claim, passed);
+  // In an answer to a question, this is more likely an account of some tests than a report of a run.
+  if (claim.scope === "some" && change.files.length === 0) return null;
+
+  const last = await lastRecordedRun(change);
+  if (!last && (await isBeyondUs(change, config))) return null;
+  const tested = last && withoutLaterProse(change, last.at);
+  const earlier = tested && (await checkPassed(tested, config, { sources: ["spool"] }));
+  if (earlier && earlier.status !== "not_checked") return contradiction(claim, earlier);
+  return `no test run shows it. ${passed.reason}${last?.failed ? " The last recorded run failed." : ""}`;
+}
+
+/** What to say of a claim that does not hold. */
+export async function objectionTo(claim: TestClaim, { change, policy }: Work): Promise<string | undefined> {
+  const lack = await lackOfBacking(claim, change, policy.config);
+  return lack ? `The last message says "${claim.words}", but ${lack} ${REMEDY}` : undefined;
+}
