@@ -26,7 +26,10 @@ function readBinary(module: string, text: string): Reported[] {
   const ended = /^test result: ok/m.test(text) || failures !== undefined;
   return matchesOf(text, /^test (.+?)(?: - should panic)? \.\.\. ?(.*)/gm).map(
     ([name = "", verdict = ""]): Reported => {
-      const test = { module, names: name.split("::") };
+      const [, file, item, row] = /^(.+\.rs) - (?:(.+) )?\((line \d+)\)/.exec(name) ?? [];
+      const test = file
+        ? { file, names: [`doc test of ${item ?? "the file"}`], row }
+        : { module, names: name.split("::") };
       if (verdict === "FAILED" || failures?.includes(name))
         return { ...test, outcome: "failed", message: said.get(name) };
       if (verdict.startsWith("ignored")) return { ...test, outcome: "skipped", message: verdict };
@@ -60,9 +63,7 @@ export const cargoTest: Runner = {
     const failedUnseen =
       counts?.failed === 0 && /^error: (test failed|doctest failed|\d+ targets? failed)/m.test(output);
     return consoleReport(counts ?? (unloaded ? { passed: 0, failed: 0, skipped: 0 } : null), {
-      failed: readOutput(output).flatMap(({ module, names, outcome }) =>
-        outcome === "failed" ? { module, names } : [],
-      ),
+      failed: readOutput(output).flatMap(({ outcome, message: _, ...name }) => (outcome === "failed" ? name : [])),
       narrowed: /; [1-9]\d* filtered out/.test(output),
       unloaded: unloaded || +failedUnseen,
     });

@@ -25,6 +25,7 @@ export const isFinished = (one: Case): one is CaseResult => one.outcome !== "unf
 
 export const wasStopped = ({ ending }: Ran): boolean => ending === "timed_out" || ending === "flooded";
 
+const CLOCK_TICK_MS = 10;
 const KEPT_OUTPUT = 8000;
 const KEPT_MESSAGE = 8000;
 const NOT_INSTALLED =
@@ -91,7 +92,13 @@ export function casesOf(site: Site, reported: readonly Reported[]): Case[] {
 }
 
 /** Runs a shell line as it is. `output` is all that it printed. */
-export function runLine(site: Site, line: string, timeoutMs: number): Promise<Omit<Ran, "cases"> & { output: string }> {
+export async function runLine(
+  site: Site,
+  line: string,
+  timeoutMs: number,
+): Promise<Omit<Ran, "cases"> & { output: string }> {
+  // A shell is quick enough to edit a file within the clock tick in which we stamped it, and the edit would not show.
+  await Bun.sleep(CLOCK_TICK_MS);
   const env = { ...environmentFor(site), ...divertedInstalls(site, line) };
   return spawn(site, shellArgv(line), env, timeoutMs, { command: line, runner: null });
 }

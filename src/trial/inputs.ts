@@ -45,9 +45,10 @@ const isEnvironment = (place: string): boolean =>
 
 export async function ignoredInputs(repo: Repository): Promise<Inputs> {
   const { root } = repo;
-  const [ignored, manifests] = await Promise.all([environmentOf(repo).ignored(), packageManifests(repo)]);
-  const inputs: Inputs = { layout: linkPackages(root, manifests), leftOut: [] };
+  const [ignored, manifests] = await Promise.all([environmentOf(repo).ignored(), trackedManifests(repo)]);
   const listed = ignored.map((path) => path.replace(/\/$/, ""));
+  const packages = [...manifests, ...listed.filter((path) => nameOf(path) === "node_modules")].map(folderOf);
+  const inputs: Inputs = { layout: linkPackages(root, packages), leftOut: [] };
   const all = new Set([...listed, ...(isEnvironment(join(root, ".venv")) ? [".venv"] : [])]);
   for (const path of [...all].filter((one) => !foldersAbove(one).some((above) => all.has(above)))) {
     const found = gather(root, path, inputs);
@@ -57,18 +58,8 @@ export async function ignoredInputs(repo: Repository): Promise<Inputs> {
   return inputs;
 }
 
-async function packageManifests({ root, commonDir }: Repository): Promise<string[]> {
-  const listing = [
-    "ls-files",
-    "-z",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--exclude=node_modules",
-    "--",
-    ":(glob)**/package.json",
-  ];
-  return commonDir === null ? [] : records(await git(root, listing));
+async function trackedManifests({ root, commonDir }: Repository): Promise<string[]> {
+  return commonDir === null ? [] : records(await git(root, ["ls-files", "-z", "--", ":(glob)**/package.json"]));
 }
 
 /** What to bring in from at and below `start`; null when that is past the limit. */

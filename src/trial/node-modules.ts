@@ -3,7 +3,7 @@
 
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { folderOf, inFolder, isWithin } from "../core/paths";
+import { inFolder, isWithin } from "../core/paths";
 import { type Layout, linkItem } from "./layout";
 
 /** Folders that only group packages. */
@@ -11,9 +11,10 @@ const GROUP = /^(@.*|\.bin|\.pnpm|\.bun)$/;
 /** Generated clients such as Prisma's are needed; other dot entries are caches and package managers' state. */
 const SKIPPED = /^\.(?!prisma$|bin$|pnpm$|bun$|store$)/;
 
-export function linkPackages(root: string, manifests: readonly string[]): Layout {
+/** `packages` are the folders that may have a `node_modules`. */
+export function linkPackages(root: string, packages: readonly string[]): Layout {
   const layout: Layout = new Map();
-  const home = installRoot(root, manifests.length > 0);
+  const home = installRoot(root, packages.length > 0);
 
   function link(folder: string, isTop: boolean): void {
     for (const entry of readdirSync(join(home, folder), { withFileTypes: true })) {
@@ -23,7 +24,7 @@ export function linkPackages(root: string, manifests: readonly string[]): Layout
       else layout.set(path, linkItem((entry.isSymbolicLink() && workspaceTarget(home, path)) || join(home, path)));
     }
   }
-  for (const folder of new Set(["", ...manifests.map(folderOf)])) {
+  for (const folder of new Set(["", ...packages])) {
     const modules = inFolder(folder, "node_modules");
     if (existsSync(join(home, modules, "."))) link(modules, true);
   }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { makeRepo } from "../support/repo";
-import { idsIn, makeNodeRepo, outcomes, runAtBase, runAtHead, runSuite } from "../support/trials";
+import { idsIn, makeNodeRepo, outcomes, runAtBase, runAtHead, runSuite, withTrials } from "../support/trials";
 
 const RUNNERS = [
   {
@@ -159,6 +159,23 @@ test("a script's globs and variables work as they do under npm", async () => {
     counts: { passed: 1, failed: 0 },
     executions: [{ runner: "node:test" }],
   });
+});
+
+test("tests that want the same port do not fail each other", async () => {
+  const probe = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
+  const { port } = probe;
+  probe.stop(true);
+  const repo = makeRepo({
+    "a.test.js": `require("node:test")("listens", () => new Promise((done, fail) => {
+  const server = require("node:net").createServer().on("error", fail).listen(${port}, "127.0.0.1");
+  setTimeout(() => server.close(done), 1500);
+}));`,
+  });
+  const select = ["a.test.js::listens"];
+  const runs = await withTrials(repo, (trials, { head }) =>
+    Promise.all([1, 2].map((attempt) => trials.tests({ code: head, select, attempt }))),
+  );
+  expect(runs.map(({ tests }) => tests.get(select[0]).outcome)).toEqual(["passed", "passed"]);
 });
 
 test("node:test: subtests are rows, and an exit hides no other test", async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { openChange } from "../../src/change/change";
+import { locate } from "../../src/change/git";
 import { pruneSlots, takeSlot } from "../../src/trial/slots";
 import { makeRepo, scratchFolder } from "../support/repo";
 import { withTrials } from "../support/trials";
@@ -88,6 +90,16 @@ test("brings in ignored inputs, but no build output or caches", async () => {
   expect(await printed(repo, `mkdir node_modules/.cache; ${LIST}`)).toBe(
     "./.env ./.gitignore ./node_modules/dep ./package.json ./src/a.ts ./src/generated/a.js",
   );
+});
+
+test("a work tree inside another checkout uses that one's packages, and its own code", async () => {
+  const repo = makeRepo(
+    { ".gitignore": "node_modules\n.trees\n", "package.json": "{}", "core/v.txt": "main" },
+    { "node_modules/dep/v.txt": "dep " },
+  );
+  repo.sh("ln -s ../core node_modules/core; git worktree add -q .trees/one; printf mine > .trees/one/core/v.txt");
+  const inner = { change: async () => openChange(await locate(join(repo.root, ".trees/one")), { kind: "changed" }) };
+  expect(await printed(inner, "cat node_modules/dep/v.txt node_modules/core/v.txt")).toBe("dep mine");
 });
 
 test("lays tests, and on request the runner's settings, over other code", async () => {
