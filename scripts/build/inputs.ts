@@ -1,6 +1,8 @@
 import { createPublicKey } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { Embedded } from "../../src/core/embedded";
+import { KeySet } from "../../src/licensing/license";
+import { isPrivateChannel } from "../../src/licensing/protocol";
 
 export const INPUT_FLAGS = {
   "release-key": { type: "string", multiple: true },
@@ -23,7 +25,7 @@ export function embeddedFrom(flags: InputFlags): Embedded {
   return {
     releaseKeys: flags["release-key"]?.map(releaseKey),
     releaseUrl: releaseUrl && baseUrl(releaseUrl),
-    licensing: keys && serviceUrl ? { keyset: licenceKeyset(keys), serviceUrl: baseUrl(serviceUrl) } : undefined,
+    licensing: keys && serviceUrl ? { keyset: licenceKeyset(keys), serviceUrl: licenceService(serviceUrl) } : undefined,
   };
 }
 
@@ -41,5 +43,12 @@ function releaseKey(path: string): string {
 }
 
 function licenceKeyset(path: string): unknown {
-  return JSON.parse(readFileSync(path, "utf8"));
+  const keyset = KeySet.safeParse(JSON.parse(readFileSync(path, "utf8")));
+  if (!keyset.success) throw new Error(`${path} is not the keyset.json that \`shipmoor service init\` writes`);
+  return keyset.data;
+}
+
+function licenceService(url: string): string {
+  if (!isPrivateChannel(url)) throw new Error(`--service-url must be HTTPS, or HTTP on loopback: ${url}`);
+  return baseUrl(url);
 }

@@ -19,7 +19,7 @@ import { relaxations } from "./history";
 import type { IntentSource } from "./intent/intent";
 import { consultJudge, type Judgement, notJudged } from "./judging";
 import { type Prover, proverFor } from "./proof/prover";
-import { type Acceptance, accepted, missing, settleAcceptance } from "./settle";
+import { type Acceptance, accepted, checkAcceptanceInputs, missing, settleAcceptance } from "./settle";
 import { decide, type Ground, type Verdict } from "./verdict";
 
 export interface ClaimRequest {
@@ -32,6 +32,8 @@ export interface ClaimRequest {
   judge: Judge | null;
   /** Whether recorded test runs may be reused, and the judge asked about weakened tests. */
   fullEvidence: boolean;
+  /** Called once the inputs are known to be good, before anything is run. It may throw to call the check off. */
+  beforeWork?(): Promise<void>;
   onProgress?(doing: string): void;
 }
 
@@ -60,6 +62,8 @@ export async function claimCheck(request: ClaimRequest): Promise<Claim> {
     const judgement = notJudged("the change is empty");
     return concluded(change, true, { acceptance, criteria: [], cells: {}, gaps: [], judgement, testEvidence: null });
   }
+  checkAcceptanceInputs(change.repo.root, found, given);
+  await request.beforeWork?.();
   const trials = await trialsFor(change, policy, request.onProgress);
   try {
     return concluded(change, false, await gather(request, proverFor(change, trials), found));

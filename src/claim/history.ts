@@ -26,8 +26,11 @@ async function testsPassAtBase({ base, change, trials }: Prover, criteria: reado
   return [...tests.values()].every(({ outcome }) => outcome === "passed");
 }
 
-export const isForOtherTask = ({ approval, goal }: FoundSet, [first]: readonly IntentSource[]): boolean =>
-  approval === "before" && goal !== undefined && first !== undefined && !agree(first.text, goal);
+export const mayBeStale = (set: FoundSet): set is FoundSet & { goal: string } =>
+  set.approval === "before" && set.goal !== undefined;
+
+export const isForOtherTask = (set: FoundSet, [first]: readonly IntentSource[]): boolean =>
+  mayBeStale(set) && first !== undefined && !agree(first.text, set.goal);
 
 /** Why a set that the base already had belongs to an earlier task, or null if it is this one's. */
 export async function staleness(
@@ -36,7 +39,7 @@ export async function staleness(
   given: readonly IntentSource[],
   cells: Supporting,
 ): Promise<string | null> {
-  if (set.approval !== "before" || set.goal === undefined) return null;
+  if (!mayBeStale(set)) return null;
   if (isForOtherTask(set, given)) return "its goal is not the given intent";
   if (!(await testsPassAtBase(prover, set.criteria))) return null;
   // A set that was agreed ahead of the work may list an old table test, to which this change adds the row that proves it.

@@ -4,7 +4,7 @@ import type { FoundSet } from "./acceptance/find";
 import { verifyTicket } from "./acceptance/pin";
 import { DRAFT_PATH } from "./acceptance/places";
 import type { Supporting } from "./evaluate";
-import { staleness } from "./history";
+import { isForOtherTask, mayBeStale, staleness } from "./history";
 import { type Intent, type IntentSource, resolveIntent, ticketOf, withGoal } from "./intent/intent";
 import type { Prover } from "./proof/prover";
 import type { Standing } from "./verdict";
@@ -45,6 +45,12 @@ export function missing(given: readonly IntentSource[], stale: Acceptance["stale
     stale,
     intent: resolveIntent(given),
   };
+}
+
+/** Raises those usage errors of `settleAcceptance` that take no test run to find. */
+export function checkAcceptanceInputs(root: string, found: FoundSet | null, given: readonly IntentSource[]): void {
+  if (!found || isForOtherTask(found, given)) currentDraft(root, given[0]?.text);
+  else if (!mayBeStale(found)) verifyTicket(found.path, found.pin, ticketOf(given));
 }
 
 /** The set that was found, unless it is stale or missing; then a draft, if one exists or can be derived. */

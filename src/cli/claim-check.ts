@@ -30,7 +30,7 @@ export const command = defineCommand({
     "trace-out": { type: "string", valueHint: "PATH", description: "Write what ran for each criterion, as JSON" },
     ...OUTPUT_ARGS,
   },
-  async run(flags) {
+  async run(flags, { full, admit }) {
     const emit = emitterFor(flags);
     const given = givenSources(flags);
     const { change, policy } = await openSelected(flags);
@@ -44,7 +44,8 @@ export const command = defineCommand({
       judge,
       acceptancePath: flags.acceptance,
       reports: reportGlobs(flags.report, change),
-      fullEvidence: true,
+      fullEvidence: full,
+      beforeWork: admit,
     };
     const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));
 

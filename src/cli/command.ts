@@ -23,10 +23,18 @@ type Value<A extends Arg> = A extends { type: "boolean" }
 
 export type Values<A extends Args> = { [Name in keyof A]: Value<A[Name]> };
 
+/** What the user's plan grants of the capability that a command needs. */
+export interface Entitlement {
+  /** False when the command runs on an allowance instead. */
+  full: boolean;
+  /** Spends from the allowance, or throws. Call it after every usage error and before any work. */
+  admit?(): Promise<void>;
+}
+
 export interface Command<A extends Args = Args> {
   args: A;
   /** Returns the exit code. */
-  run(values: Values<A>): Promise<number>;
+  run(values: Values<A>, entitlement: Entitlement): Promise<number>;
 }
 
 export const defineCommand = <const A extends Args>(command: Command<A>): Command<A> => command;

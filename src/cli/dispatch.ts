@@ -1,3 +1,4 @@
+import { EMBEDDED } from "../core/embedded";
 import { EXIT } from "../core/errors";
 import { VERSION } from "../core/version";
 import { HELP, parseArguments, unknownWord } from "./arguments";
@@ -22,7 +23,10 @@ export async function dispatch(argv: string[]): Promise<number> {
 async function runCommand(name: string, listing: Listing, argv: string[]): Promise<number> {
   const { command } = await listing.load();
   const values = parseArguments(name, command.args, argv);
-  return values === HELP ? (await import("./help")).showHelp(name, command.args) : command.run(values);
+  if (values === HELP) return (await import("./help")).showHelp(name, command.args);
+  if (!EMBEDDED.licensing || !listing.needs) return command.run(values, { full: true });
+  const { entitlementTo } = await import("./entitlement");
+  return command.run(values, await entitlementTo(listing.needs, listing.hook));
 }
 
 async function noCommand([first = "--help", second = "--help"]: string[]): Promise<number> {

@@ -11,6 +11,13 @@ export const say = (text: string): void => console.log(printable(text));
 
 export const sayJson = (value: unknown): void => console.log(toJson(value));
 
+/** Rows of cells, lined up. */
+export function columns(rows: readonly string[][]): string {
+  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
+  const line = (row: string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ");
+  return rows.map((row) => line(row).trimEnd()).join("\n");
+}
+
 function logger(): import("consola").ConsolaInstance {
   const { createConsola } = require("consola") as typeof import("consola");
   return createConsola({ level: 3, stdout: process.stderr, formatOptions: { date: false } });

@@ -1,0 +1,18 @@
+import { credentialsPath } from "../licensing/credentials";
+import { openSession } from "../licensing/session";
+import { dateOf, epochSeconds } from "../licensing/time";
+import { accountCommand, OPEN_EDITION, termOf, whoIs } from "./account";
+
+const OPEN = { text: OPEN_EDITION, data: { signed_in: false } };
+
+export const command = accountCommand("auth-status", OPEN, async (authority) => {
+  const session = await openSession(authority, { checkIn: true });
+  const { sub: email, plan, sid: grant, source, exp } = session;
+  const text = `Signed in as ${whoIs(session)}.
+  Licence  ${termOf(session, epochSeconds())}
+  From     ${source === "login" ? credentialsPath() : source}
+  Grant    ${grant}
+  Service  ${authority.url}`;
+  const data = { signed_in: true, email, plan, grant, source, expires_on: dateOf(exp), service_url: authority.url };
+  return { text, data };
+});

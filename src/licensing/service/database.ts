@@ -1,0 +1,95 @@
+import { Database } from "bun:sqlite";
+import { chmodSync, closeSync, existsSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, usageError } from "../../core/errors";
+import { shellQuote } from "../../core/text";
+import { epochSeconds } from "../time";
+
+/** Entry n takes the schema from version n, kept in `user_version`, to n + 1. Add to the list; never edit an entry. */
+export const MIGRATIONS = [
+  `CREATE TABLE keys (
+     kid TEXT PRIMARY KEY, x TEXT NOT NULL, d TEXT NOT NULL, signs INTEGER NOT NULL, created_at INTEGER NOT NULL
+   ) STRICT;
+   CREATE TABLE accounts (
+     email TEXT PRIMARY KEY, plan TEXT NOT NULL, secret_hash TEXT, disabled INTEGER NOT NULL DEFAULT 0
+   ) STRICT;
+   CREATE TABLE grants (
+     id TEXT PRIMARY KEY, email TEXT NOT NULL REFERENCES accounts, plan TEXT, label TEXT NOT NULL,
+     refresh_hash TEXT UNIQUE, expires_at INTEGER NOT NULL, revoked INTEGER NOT NULL DEFAULT 0
+   ) STRICT;
+   CREATE TABLE device_codes (
+     device_hash TEXT PRIMARY KEY, user_hash TEXT NOT NULL UNIQUE, expires_at INTEGER NOT NULL,
+     interval INTEGER NOT NULL, polled_at INTEGER, decision TEXT, email TEXT REFERENCES accounts
+   ) STRICT;
+   CREATE TABLE admissions (
+     email TEXT NOT NULL REFERENCES accounts, request_id TEXT NOT NULL, month TEXT NOT NULL,
+     PRIMARY KEY (email, request_id)
+   ) STRICT, WITHOUT ROWID;
+   CREATE INDEX admissions_by_month ON admissions (email, month);`,
+];
+
+/** The service's state. The server and the operator's commands may have it open at once. */
+export interface Store {
+  dir: string;
+  db: Database;
+  now(): number;
+}
+
+const databasePath = (dir: string): string => join(dir, "service.db");
+
+/** The database holds the signing keys, so it is private from its first byte. SQLite gives its journal the same mode. */
+function createPrivately(path: string, flag: "a" | "wx"): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  closeSync(openSync(path, flag, 0o600));
+  chmodSync(path, 0o600);
+}
+
+/** Leaves the content of one that exists alone. */
+export const createDatabase = (dir: string): void => createPrivately(databasePath(dir), "a");
+
+export function openStore(dir: string): Store {
+  const path = databasePath(dir);
+  if (!existsSync(path)) {
+    throw usageError(`no service in ${dir}`, `Run \`shipmoor service init --dir ${shellQuote(dir)}\`.`);
+  }
+  const db = new Database(path, { strict: true });
+  try {
+    db.run(
+      "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
+    );
+    migrate(db, MIGRATIONS);
+  } catch (error) {
+    const damaged = /NOTADB|CORRUPT/.test(codeOf(error) ?? "");
+    throw damaged ? usageError(`${path} is damaged, or not a database`, "Restore it from a backup.") : error;
+  }
+  return { dir, db, now: epochSeconds };
+}
+
+/** Takes the write lock first, so that what `work` reads still holds when it writes. */
+export const atomically = <T>(db: Database, work: () => T): T => db.transaction(work).immediate();
+
+export function migrate(db: Database, migrations: readonly string[]): void {
+  atomically(db, () => {
+    const version = db.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
+    if (version > migrations.length) {
+      throw usageError(
+        `${db.filename} has schema version ${version}, and this shipmoor knows only ${migrations.length}`,
+        "Upgrade shipmoor, or restore a backup from before the upgrade.",
+      );
+    }
+    for (const migration of migrations.slice(version)) db.run(migration);
+    db.run(`PRAGMA user_version = ${migrations.length}`);
+  });
+}
+
+/** A consistent copy, also while the service runs. */
+export function backUp({ db }: Store, path: string): void {
+  if (existsSync(path)) throw usageError(`${path} exists`, "Name a new file: a backup never replaces one.");
+  createPrivately(path, "wx");
+  try {
+    db.run("VACUUM INTO ?", [path]);
+  } catch (error) {
+    rmSync(path);
+    throw error;
+  }
+}
