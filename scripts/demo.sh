@@ -1,7 +1,7 @@
 #!/bin/sh
-# Makes a small repository and runs claim-check on two attempts at one task.
+# Makes a small repository and runs claim-check on two attempts at one task. It uses dist/shipmoor, or the binary named.
 set -eu
-shipmoor="$(cd "$(dirname "$0")/.." && pwd)/dist/shipmoor"
+shipmoor=${1:-"$(cd "$(dirname "$0")/.." && pwd)/dist/shipmoor"}
 demo=$(mktemp -d)
 trap 'rm -rf "$demo"' EXIT
 mkdir -p "$demo/repo/src" "$demo/repo/test" "$demo/repo/.shipmoor"

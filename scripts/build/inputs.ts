@@ -1,5 +1,7 @@
-import { createPublicKey } from "node:crypto";
+import { createPublicKey, type KeyObject } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { publicDer } from "../../src/attest/keys";
 import type { Embedded } from "../../src/core/embedded";
 import { KeySet } from "../../src/licensing/license";
 import { isPrivateChannel } from "../../src/licensing/protocol";
@@ -18,14 +20,18 @@ interface InputFlags {
   "service-url"?: string;
 }
 
+/** npm runs a script in the package's folder, but a path is meant from where it was typed. */
+export const typedPath = (path: string): string =>
+  resolve((process.env.npm_lifecycle_event === "compile" && process.env.INIT_CWD) || "", path);
+
 /** The values that the flags put into the binary. */
 export function embeddedFrom(flags: InputFlags): Embedded {
   const { keys, "service-url": serviceUrl, "release-url": releaseUrl } = flags;
   if (!keys !== !serviceUrl) throw new Error("the managed edition needs both --keys and --service-url");
   return {
-    releaseKeys: flags["release-key"]?.map(releaseKey),
+    releaseKeys: flags["release-key"]?.flatMap(releaseKeysIn),
     releaseUrl: releaseUrl && baseUrl(releaseUrl),
-    licensing: keys && serviceUrl ? { keyset: licenceKeyset(keys), serviceUrl: licenceService(serviceUrl) } : undefined,
+    licensing: keys && serviceUrl ? { keyset: licenceKeyset(typedPath(keys)), serviceUrl: licenceService(serviceUrl) } : undefined,
   };
 }
 
@@ -36,11 +42,17 @@ function baseUrl(text: string): string {
 }
 
 /** P-256 is what both OpenSSL and the LibreSSL of macOS can verify in install.sh. */
-function releaseKey(path: string): string {
-  const key = createPublicKey(readFileSync(path));
-  if (key.asymmetricKeyDetails?.namedCurve !== "prime256v1") throw new Error(`${path} is not an ECDSA P-256 key`);
-  return key.export({ type: "spki", format: "der" }).toString("base64");
+export function releaseKeyOf(key: KeyObject): string {
+  if (key.asymmetricKeyDetails?.namedCurve !== "prime256v1") throw new Error("a release key must be ECDSA P-256");
+  return publicDer(key).toString("base64");
 }
+
+/** A PEM file may hold several keys. */
+const releaseKeysIn = (path: string): string[] =>
+  readFileSync(typedPath(path), "utf8")
+    .trim()
+    .split(/(?=-----BEGIN PUBLIC KEY)/)
+    .map((pem) => releaseKeyOf(createPublicKey(pem)));
 
 function licenceKeyset(path: string): unknown {
   const keyset = KeySet.safeParse(JSON.parse(readFileSync(path, "utf8")));

@@ -1,22 +1,12 @@
 import { dirname, join } from "node:path";
 import type { BunPlugin } from "bun";
-
-const TARGETS = {
-  "linux-x64": { addon: "linux-x64-gnu", grammar: "Linux-X64" },
-  "linux-arm64": { addon: "linux-arm64-gnu", grammar: "Linux-ARM64" },
-  "darwin-x64": { addon: "darwin-x64", grammar: "macOS-X64" },
-  "darwin-arm64": { addon: "darwin-arm64", grammar: "macOS-ARM64" },
-};
-
-export type Target = keyof typeof TARGETS;
-export const HOST = `${process.platform}-${process.arch}` as Target;
-
-const locate = (specifier: string): string => Bun.resolveSync(specifier, import.meta.dir);
-const quoted = (specifier: string): string => JSON.stringify(locate(specifier));
+import { TARGETS, type Target } from "./targets";
 
 /** The parsers' own loaders search the disk at run time. This swaps each for the one file that the target needs. */
-export function nativeAddons(target: Target): BunPlugin {
+export function nativeAddons(target: Target, packages: string): BunPlugin {
   const { addon, grammar } = TARGETS[target];
+  const locate = (specifier: string): string => Bun.resolveSync(specifier, packages);
+  const quoted = (specifier: string): string => JSON.stringify(locate(specifier));
 
   function replacement(name: string): string {
     if (name === "@ast-grep/napi") {

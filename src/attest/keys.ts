@@ -1,4 +1,4 @@
-import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
+import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, verify } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, usageError } from "../core/errors";
@@ -13,17 +13,24 @@ export const ownPublicKeyPath = (): string => homePath("keys", "signing.pub");
 
 export const newKey = (): KeyObject => generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey;
 
-export const publicPem = (key: KeyObject): string =>
-  createPublicKey(key).export({ type: "spki", format: "pem" }).toString();
+const publicHalf = (key: KeyObject): KeyObject => (key.type === "public" ? key : createPublicKey(key));
+export const publicPem = (key: KeyObject): string => publicHalf(key).export({ type: "spki", format: "pem" }).toString();
+export const publicDer = (key: KeyObject): Buffer => publicHalf(key).export({ type: "spki", format: "der" });
 
 /** Ed25519 hashes for itself, and refuses to be told how. */
 export const hashFor = (key: KeyObject): string | null => (key.asymmetricKeyType === "ed25519" ? null : "sha256");
 
-/** How a bundle names a key: the SHA-256 of its public half, in base64. */
-export function hintOf(key: KeyObject): string {
-  const publicKey = key.type === "public" ? key : createPublicKey(key);
-  return Bun.CryptoHasher.hash("sha256", publicKey.export({ type: "spki", format: "der" }), "base64");
+export function isSignedBy(key: KeyObject, data: Uint8Array, signature: Uint8Array): boolean {
+  try {
+    return verify(hashFor(key), data, key, signature);
+  } catch {
+    // A signature of another algorithm throws, where a wrong one answers false.
+    return false;
+  }
 }
+
+/** How a bundle names a key: the SHA-256 of its public half, in base64. */
+export const hintOf = (key: KeyObject): string => Bun.CryptoHasher.hash("sha256", publicDer(key), "base64");
 
 function readKey(path: string, what: string, parse: (pem: string) => KeyObject, fix: string): KeyObject {
   const pem = readInput(path, { what, maxBytes: MAX_KEY_BYTES });

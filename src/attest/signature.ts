@@ -1,4 +1,4 @@
-import { type KeyObject, verify } from "node:crypto";
+import type { KeyObject } from "node:crypto";
 import { existsSync } from "node:fs";
 import { type Bundle, bundleFromJSON } from "@sigstore/bundle";
 import { dsse } from "@sigstore/core";
@@ -7,7 +7,7 @@ import { toSignedEntity, toTrustMaterial, Verifier } from "@sigstore/verify";
 import { type Check, failed, passed } from "../core/check";
 import { messageOf, usageError } from "../core/errors";
 import { readInput } from "../core/files";
-import { hashFor, hintOf } from "./keys";
+import { hintOf, isSignedBy } from "./keys";
 import { bundlePathOf, PAYLOAD_TYPE } from "./statement";
 
 export const STATEMENT_LIMIT = { what: "statement", maxBytes: 16 << 20 };
@@ -50,15 +50,6 @@ function parseBundle(text: string): Bundle | null {
     return bundleFromJSON(JSON.parse(text));
   } catch {
     return null;
-  }
-}
-
-export function isSignedBy(key: KeyObject, data: Uint8Array, signature: Uint8Array): boolean {
-  try {
-    return verify(hashFor(key), data, key, signature);
-  } catch {
-    // A signature of another algorithm throws, where a wrong one answers false.
-    return false;
   }
 }
 

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The Action's first step: puts shipmoor on the job's PATH, from a release or from the Action's own source.
+set -euo pipefail
+export SHIPMOOR_INSTALL_DIR="$RUNNER_TEMP/shipmoor-bin"
+
+installer="$GITHUB_ACTION_PATH/install.sh"
+if [ -n "$SHIPMOOR_INSTALL_URL" ]; then
+  folder="download/v${SHIPMOOR_VERSION#v}"
+  [ "$SHIPMOOR_VERSION" != latest ] || folder=latest/download
+  installer="$RUNNER_TEMP/shipmoor-install.sh"
+  curl --fail --silent --show-error --location --retry 2 --output "$installer" \
+    --url "${SHIPMOOR_INSTALL_URL%/}/$folder/install.sh"
+fi
+sh "$installer"
+echo "$SHIPMOOR_INSTALL_DIR" >>"$GITHUB_PATH"

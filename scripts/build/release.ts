@@ -1,0 +1,73 @@
+import { type KeyObject, sign } from "node:crypto";
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Embedded } from "../../src/core/embedded";
+import { writeAtomic } from "../../src/core/files";
+import { sha256 } from "../../src/core/hash";
+import { shellQuote } from "../../src/core/text";
+import { archiveName, BINARY_NAME, CHECKSUMS, CHECKSUMS_SIGNATURE, releaseFolder } from "../../src/setup/release";
+import { releaseKeyOf } from "./inputs";
+import { mustRun, ROOT, type Target } from "./targets";
+
+export interface ReleaseOptions {
+  folder: string;
+  version: string;
+  targets: readonly Target[];
+  signingKey: KeyObject;
+  embedded: Embedded;
+  /** Puts a target's binary at a path. */
+  provide(target: Target, path: string): Promise<void>;
+}
+
+/** Writes a version's archives, installer and signed checksums into a folder that can be served as it is. */
+export async function writeRelease(options: ReleaseOptions): Promise<void> {
+  const { folder, version, targets, signingKey, embedded, provide } = options;
+  if (!embedded.releaseKeys?.includes(releaseKeyOf(signingKey))) {
+    throw new Error("the signing key is not among the release keys, so nothing could verify this release");
+  }
+  const files = new Map<string, Uint8Array>([["install.sh", Buffer.from(installerFor(embedded))]]);
+  for (const target of targets) {
+    files.set(archiveName(version, target), await archiveOf((path) => provide(target, path)));
+  }
+  const checksums = Buffer.from([...files].map(([name, bytes]) => `${sha256(bytes)}  ${name}\n`).join(""));
+  files.set(CHECKSUMS, checksums).set(CHECKSUMS_SIGNATURE, sign("sha256", checksums, signingKey));
+
+  for (const [name, bytes] of files) writeAtomic(join(folder, releaseFolder(version), name), bytes);
+  const isPrerelease = version.includes("-");
+  for (const [name, bytes] of isPrerelease ? [] : files) {
+    if (!name.endsWith(".tar.gz")) writeAtomic(join(folder, releaseFolder(), name), bytes);
+  }
+}
+
+/** Takes binaries that were built on their own platforms, named `shipmoor-<target>`. */
+export function prebuiltIn(folder: string, { releaseKeys = [] }: Embedded): ReleaseOptions["provide"] {
+  return async (target, path) => {
+    const source = join(folder, `${BINARY_NAME}-${target}`);
+    if (!existsSync(source)) throw new Error(`there is no ${source}`);
+    const bytes = readFileSync(source);
+    if (!releaseKeys.every((key) => bytes.includes(key))) {
+      throw new Error(`${source} was not built with these release keys, so it could never upgrade`);
+    }
+    copyFileSync(source, path);
+  };
+}
+
+function installerFor({ releaseUrl = "", releaseKeys = [] }: Embedded): string {
+  return readFileSync(join(ROOT, "install.sh"), "utf8")
+    .replace("RELEASE_URL=''", () => `RELEASE_URL=${shellQuote(releaseUrl)}`)
+    .replace("RELEASE_KEYS=''", () => `RELEASE_KEYS=${shellQuote(releaseKeys.join(" "))}`);
+}
+
+/** The system's tar does the packing, because Bun's cannot mark a file as executable. */
+async function archiveOf(provide: (path: string) => Promise<void>): Promise<Uint8Array> {
+  const stage = mkdtempSync(join(tmpdir(), "shipmoor-release-"));
+  try {
+    await provide(join(stage, BINARY_NAME));
+    chmodSync(join(stage, BINARY_NAME), 0o755);
+    const tar = mustRun(["tar", "--format=ustar", "-cf", "-", BINARY_NAME], stage);
+    return Bun.gzipSync(new Uint8Array(tar), { library: "libdeflate", level: 9 });
+  } finally {
+    rmSync(stage, { recursive: true });
+  }
+}
