@@ -44,7 +44,9 @@ async function buildRelease(folder: string, flags: Flags): Promise<string> {
 
 try {
   const { values } = parseArgs({ options: FLAGS });
-  console.error(`Wrote ${await (values.release ? buildRelease(typedPath(values.release), values) : buildBinary(values))}`);
+  console.error(
+    `Wrote ${await (values.release ? buildRelease(typedPath(values.release), values) : buildBinary(values))}`,
+  );
 } catch (error) {
   // The bundler's error lists each fault with its place.
   console.error(error instanceof AggregateError ? error : `build: ${messageOf(error)}`);

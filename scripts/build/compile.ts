@@ -22,7 +22,12 @@ const UNUSED = `bundler test inspector profiler image sql redis s3 html-rewriter
 /** Machine code, which Bun can make only for the platform that it runs on. */
 const AHEAD_OF_TIME = { aot: true, trim: { remove: UNUSED.split(/\s+/), locales: ["en"] } };
 
-export async function compile({ outfile, target = targetNamed(), embedded = {}, quick = true }: CompileOptions): Promise<void> {
+export async function compile({
+  outfile,
+  target = targetNamed(),
+  embedded = {},
+  quick = true,
+}: CompileOptions): Promise<void> {
   const packages = target === HOST_TARGET ? ROOT : installPackagesFor(target);
   const isAheadOfTime = target === HOST_TARGET && !quick;
   await Bun.build({

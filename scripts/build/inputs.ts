@@ -31,7 +31,10 @@ export function embeddedFrom(flags: InputFlags): Embedded {
   return {
     releaseKeys: flags["release-key"]?.flatMap(releaseKeysIn),
     releaseUrl: releaseUrl && baseUrl(releaseUrl),
-    licensing: keys && serviceUrl ? { keyset: licenceKeyset(typedPath(keys)), serviceUrl: licenceService(serviceUrl) } : undefined,
+    licensing:
+      keys && serviceUrl
+        ? { keyset: licenceKeyset(typedPath(keys)), serviceUrl: licenceService(serviceUrl) }
+        : undefined,
   };
 }
 

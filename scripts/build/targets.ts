@@ -32,6 +32,9 @@ export function installPackagesFor(target: Target): string {
   for (const name of ["package.json", "package-lock.json"]) copyFileSync(join(ROOT, name), join(folder, name));
   const [os, cpu] = target.split("-");
   const platform = [`--os=${os}`, `--cpu=${cpu}`, "--libc=glibc"];
-  mustRun(["npm", "ci", "--prefix=.", ...platform, "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"], folder);
+  mustRun(
+    ["npm", "ci", "--prefix=.", ...platform, "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"],
+    folder,
+  );
   return folder;
 }

@@ -18,7 +18,9 @@ const HELP: Completable["flags"][number] = { flag: "help", description: "Show he
 function withGroups(commands: readonly Completable[]): Completable[] {
   const names = [...new Set(commands.flatMap(({ name }) => [name.split(" ")[0] ?? "", name]))];
   const below = (parent: string): string[] =>
-    names.map((name) => name.split(" ")).flatMap((words) => (words.slice(0, -1).join(" ") === parent ? words.slice(-1) : []));
+    names
+      .map((name) => name.split(" "))
+      .flatMap((words) => (words.slice(0, -1).join(" ") === parent ? words.slice(-1) : []));
   return ["", ...names].map((name) => {
     const { summary = "", words = [], flags = [] } = commands.find((command) => command.name === name) ?? {};
     return { name, summary, words: [...below(name), ...words], flags: [...flags, HELP] };
@@ -26,10 +28,13 @@ function withGroups(commands: readonly Completable[]): Completable[] {
 }
 
 /** Subcommands first, so that the longest name that fits is the one that matches. */
-const longestFirst = (commands: Completable[]): Completable[] => commands.toSorted((a, b) => b.name.length - a.name.length);
+const longestFirst = (commands: Completable[]): Completable[] =>
+  commands.toSorted((a, b) => b.name.length - a.name.length);
 
 function bashCase({ name, words, flags }: Completable): string {
-  const valued = flags.flatMap(({ flag, values }) => (values ? `--${flag}) words=${shellQuote(values.join(" "))} ;;` : []));
+  const valued = flags.flatMap(({ flag, values }) =>
+    values ? `--${flag}) words=${shellQuote(values.join(" "))} ;;` : [],
+  );
   return `    ${name ? `${shellQuote(`${name} `)}*` : "''"})
       words=${shellQuote(words.join(" "))} flags=${shellQuote(flags.map(({ flag }) => `--${flag}`).join(" "))}
       case $previous in ${valued.join(" ")} *) ;; esac ;;`;

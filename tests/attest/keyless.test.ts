@@ -38,12 +38,15 @@ describeWith("python3 --version && openssl x509 -help 2>&1 | grep -q force_pubke
     expect([code, stderr]).toEqual([2, expect.stringContaining("no CI identity")]);
   });
 
-  test.each([`e30.${btoa('{"sub":"other"}')}.c2ln`, "not-a-token"])("a refused token leaves no bundle: %s", async (token) => {
-    const [repo, args] = [readyRepo(), ["test-evidence", "--attest-out", "e.json"]];
-    repo.run(args);
-    const { code, stderr } = await keyless(repo, args, { SIGSTORE_ID_TOKEN: token });
-    expect([code, repo.sh("ls e.*")]).toEqual([3, "e.json"]);
-    expect(stderr).toStartWith("shipmoor: keyless signing failed");
-    expect(stderr).not.toContain(token);
-  });
+  test.each([`e30.${btoa('{"sub":"other"}')}.c2ln`, "not-a-token"])(
+    "a refused token leaves no bundle: %s",
+    async (token) => {
+      const [repo, args] = [readyRepo(), ["test-evidence", "--attest-out", "e.json"]];
+      repo.run(args);
+      const { code, stderr } = await keyless(repo, args, { SIGSTORE_ID_TOKEN: token });
+      expect([code, repo.sh("ls e.*")]).toEqual([3, "e.json"]);
+      expect(stderr).toStartWith("shipmoor: keyless signing failed");
+      expect(stderr).not.toContain(token);
+    },
+  );
 });

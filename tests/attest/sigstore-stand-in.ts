@@ -9,7 +9,10 @@ export const IDENTITY = "https://ci.example/team/repo/gate.yml@main";
 export const ISSUER = "https://tokens.example";
 
 const encode = (data, encoding = "base64") => Buffer.from(data).toString(encoding);
-const hash = (...parts) => createHash("sha256").update(Buffer.concat(parts.map(Buffer.from))).digest();
+const hash = (...parts) =>
+  createHash("sha256")
+    .update(Buffer.concat(parts.map(Buffer.from)))
+    .digest();
 const TOKEN = `e30.${encode(JSON.stringify({ iss: ISSUER, sub: "repo" }), "base64url")}.c2ln`;
 
 function certificateAuthority() {
@@ -64,6 +67,9 @@ export function startSigstore() {
   const certificates = [{ rawBytes: encode(new X509Certificate(authority.root).raw) }];
   const trustedRoot = join(scratchFolder(), "trusted_root.json");
   const tlogs = [{ baseUrl: url, publicKey, logId: { keyId: encode(hash(logKey)) } }];
-  writeFileSync(trustedRoot, JSON.stringify({ tlogs, certificateAuthorities: [{ certChain: { certificates }, validFor }] }));
+  writeFileSync(
+    trustedRoot,
+    JSON.stringify({ tlogs, certificateAuthorities: [{ certChain: { certificates }, validFor }] }),
+  );
   return { url, trustedRoot };
 }

@@ -23,7 +23,8 @@ function pullRequest(edits = {}) {
 
 async function runAction({ workspace, sha }, inputs) {
   const temp = scratchFolder();
-  const linesOf = (name) => (existsSync(join(temp, name)) ? readFileSync(join(temp, name), "utf8").trim().split("\n") : []);
+  const linesOf = (name) =>
+    existsSync(join(temp, name)) ? readFileSync(join(temp, name), "utf8").trim().split("\n") : [];
   const outputs = () => Object.fromEntries(linesOf("output").map((line) => line.split("=")));
   const lookUp = (name) => {
     const key = name.split(".").at(-1);
@@ -48,16 +49,16 @@ async function runAction({ workspace, sha }, inputs) {
     RUNNER_TEMP: temp,
   };
 
-  let last;
+  let code = 0;
   for (const step of action.runs.steps.filter((one) => one.run && (!one.if || holds(one.if)))) {
     const own = Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, fill(value)]));
     const env = { ...process.env, ...github, ...own, PATH: [...linesOf("path"), process.env.PATH].join(":") };
     const cwd = resolve(workspace, fill(step["working-directory"] ?? "."));
-    last = await execServing(["bash", "-eo", "pipefail", "-c", fill(step.run)], { cwd, env });
-    if (last.code !== 0) break;
+    ({ code } = await execServing(["bash", "-eo", "pipefail", "-c", fill(step.run)], { cwd, env }));
+    if (code !== 0) break;
   }
   const declared = Object.entries(action.outputs).map(([name, { value }]) => [name, fill(value)]);
-  return { code: last.code, outputs: Object.fromEntries(declared), summary: linesOf("summary").join("\n") };
+  return { code, outputs: Object.fromEntries(declared), summary: linesOf("summary").join("\n") };
 }
 
 describeWith("python3 --version && curl --version", "the Action", () => {
@@ -88,9 +89,15 @@ describeWith("python3 --version && curl --version", "the Action", () => {
 
   test("merges the reports of shards, and one failure among them fails the job", async () => {
     const request = pullRequest();
-    const shard = (name, body) => writeFileSync(join(request.workspace, name), `<testsuite name="s">${body}</testsuite>`);
+    const shard = (name, body) =>
+      writeFileSync(join(request.workspace, name), `<testsuite name="s">${body}</testsuite>`);
     shard("one.xml", '<testcase classname="test_minimum.Minimum" name="test_light_parcel"/>');
-    const inputs = { binary: BINARY, command: "test-evidence", reports: "one.xml\n\ntw*.xml\n", args: "--require-passed" };
+    const inputs = {
+      binary: BINARY,
+      command: "test-evidence",
+      reports: "one.xml\n\ntw*.xml\n",
+      args: "--require-passed",
+    };
     expect((await runAction(request, inputs)).code).toBe(0);
     shard("two.xml", '<testcase classname="test_other" name="test_other"><failure/></testcase>');
     expect((await runAction(request, inputs)).code).toBe(1);

@@ -16,8 +16,9 @@ const CASES = [
 const ASK = {
   bash: `eval "$(shipmoor completions bash)"; COMP_WORDS=(shipmoor $TYPED); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1))
     _shipmoor; echo "\${COMPREPLY[@]}"`,
+  // Outside the line editor, a stand-in has to do the matching of `compadd`.
   zsh: `eval "$(shipmoor completions zsh)"; words=(shipmoor \${=TYPED}); CURRENT=$#words
-    compadd() { echo $matches }; _bash_complete -F _shipmoor`,
+    compadd() { echo \${(M)matches:#$words[-1]*}; exit }; _bash_complete -F _shipmoor`,
   fish: `shipmoor completions fish | source; complete -C "shipmoor $TYPED" | cut -f1`,
 };
 

@@ -20,7 +20,7 @@ test("a sound project has no fault, and nothing is written or run", () => {
 
 test.each([
   ["config", { ".shipmoor.yaml": "ignor: []\n" }, {}, "ignore"],
-  ["acceptance", { ".shipmoor/acceptance.yaml": "goal: x\n" }, {}, "acceptance_criteria"],
+  ["acceptance", { ".shipmoor/acceptance.yaml": "goal: x\n" }, {}, "claim-check init"],
   ["judge", { ".shipmoor.yaml": "review: { agent: ./no-judge.sh }\n" }, {}, "executable"],
   ["runners", { ".shipmoor.yaml": "tests: { command: tools/jest }\n" }, {}, "npm install"],
   ["keys", {}, { SHIPMOOR_SIGNING_KEY: "package.json" }, "private key"],

@@ -1,5 +1,18 @@
 import { describe, expect, test } from "bun:test";
-import { appendFileSync, cpSync, existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/build/targets";
@@ -20,7 +33,9 @@ const built = lazy(() => {
   const [host, cwd] = [releaseHost(), scratchFolder()];
   writeFileSync(join(cwd, "key.pem"), KEY.export({ type: "pkcs8", format: "pem" }));
   const flags = `--release ${host.folder} --release-url ${host.url} --signing-key key.pem --target ${HOST_TARGET}`;
-  expect(exec([process.execPath, join(ROOT, "build.ts"), "--quick", ...flags.split(" ")], { cwd })).toMatchObject({ code: 0 });
+  expect(exec([process.execPath, join(ROOT, "build.ts"), "--quick", ...flags.split(" ")], { cwd })).toMatchObject({
+    code: 0,
+  });
   const archive = join(host.folder, `download/v${VERSION}`, archiveName(VERSION, HOST_TARGET));
   exec(["tar", "-xzf", archive], { cwd });
   return { ...host, binary: join(cwd, "shipmoor") };
@@ -114,7 +129,11 @@ describeWith("curl --version && openssl version", "install.sh", () => {
       const line = `curl -fsSL ${built().url}/latest/download/install.sh | sh
         shipmoor claim-check && shipmoor verify .shipmoor/claim-check.vsa.json`;
       const env = { HOME: home, PATH: `${home}/.shipmoor/bin:${home}/tools` };
-      const { code, stdout, stderr } = await execServing(["/bin/sh", "-c", line], { cwd: join(home, "repo"), env, ...user });
+      const { code, stdout, stderr } = await execServing(["/bin/sh", "-c", line], {
+        cwd: join(home, "repo"),
+        env,
+        ...user,
+      });
       expect([code, stderr]).toEqual([0, ""]);
       expect(stdout).toMatch(/^Installed shipmoor .*^READY.*^VERIFIED/ms);
     } finally {

@@ -14,7 +14,8 @@ export async function checkHooks(repo: Repository): Promise<Check | Check[]> {
 
 function checkAgent({ title, installed, problems, hint }: AgentStatus, mode: string): Check[] {
   // A fault in the settings of an agent that has none of our hooks does not stop us.
-  if (problems.length > 0) return problems.map(({ cause, fix }) => (installed ? failed : warning)(`${title}: ${cause}`, fix));
+  if (problems.length > 0)
+    return problems.map(({ cause, fix }) => (installed ? failed : warning)(`${title}: ${cause}`, fix));
   if (!installed) return [];
   return [hint ? warning(`${title}: installed, but none has fired yet`, hint) : passed(`${title}, in ${mode} mode`)];
 }
