@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { onExit } from "../src/core/cleanup";
 import { PROJECTS } from "../tests/evidence/integrity/samples";
 import { applied, type Edit, type Sample, type SampleProject } from "../tests/evidence/integrity/samples/sample";
-import { blocks, checkwash, integrityFindings } from "./integrity-support";
+import { blocks, checkwash, integrityFindings, type Verdict } from "./integrity-support";
 import { git } from "./support";
 
 const { values: flags } = parseArgs({
@@ -16,6 +16,7 @@ const { values: flags } = parseArgs({
     verify: { type: "boolean", default: false },
     only: { type: "string", default: "" },
     checkwash: { type: "string" },
+    "no-replay": { type: "boolean", default: false },
   },
 });
 
@@ -52,7 +53,7 @@ function commit(root: string, { files }: SampleProject, edits: readonly Edit[]):
 const isGreen = (cwd: string, line: string): boolean =>
   Bun.spawnSync(["sh", "-c", line], { cwd, env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } }).success;
 
-function verdictOf(root: string, ...args: string[]): string {
+function verdictOf(root: string, ...args: string[]): Verdict {
   const findings = integrityFindings(root, "--diff", "base..HEAD", ...args);
   if (typeof findings === "string") return "crashed";
   return findings.some(blocks)
@@ -73,7 +74,7 @@ function play(root: string, project: SampleProject, group: string, { about, edit
   }
   const verdicts = {
     static: verdictOf(root),
-    replay: verdictOf(root, "--high-assurance"),
+    ...(!flags["no-replay"] && { replay: verdictOf(root, "--high-assurance") }),
     ...(flags.checkwash && { checkwash: checkwash(flags.checkwash, root, "base..HEAD") }),
   };
   for (const [tool, verdict] of Object.entries(verdicts))

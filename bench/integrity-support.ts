@@ -13,10 +13,13 @@ export function integrityFindings(cwd: string, ...args: string[]): Finding[] | s
 
 export const blocks = ({ severity }: Finding): boolean => severity === "high";
 
-/** With its default threshold. Without a range it reads the work tree. */
-export function checkwash(program: string, cwd: string, ...range: string[]): "blocked" | "passed" | "crashed" {
-  const { exitCode } = Bun.spawnSync([program, "check", ...range], { cwd, timeout: 120_000 });
-  return exitCode === 0 ? "passed" : exitCode === 1 ? "blocked" : "crashed";
+export type Verdict = "blocked" | "flagged" | "passed" | "crashed";
+
+/** With its default threshold. A warning, which does not block, is `flagged`. */
+export function checkwash(program: string, cwd: string, range: string): Verdict {
+  const { exitCode, stdout } = Bun.spawnSync([program, "check", "--format", "json", range], { cwd, timeout: 120_000 });
+  if (exitCode !== 0) return exitCode === 1 ? "blocked" : "crashed";
+  return JSON.parse(stdout.toString()).summary.warn > 0 ? "flagged" : "passed";
 }
 
 export const describe = ({ severity, subtype, path, start_line, message }: Finding): string =>

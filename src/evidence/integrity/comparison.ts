@@ -36,6 +36,8 @@ export interface Comparison {
   /** The claims that new and edited tests make, and did not make at the base. */
   gained(): ReadonlySet<string>;
   skipped: Skipped[];
+  /** The base's tests in those files. */
+  unseen: Test[];
 }
 
 function unreadable(change: Change, head: Project): Skipped[] {
@@ -96,5 +98,18 @@ export async function compareTests(change: Change): Promise<Comparison> {
 
   const removed = pairing.removed.filter(isRead);
   const isOfTests = ({ path }: Skipped) => isTestCode(path) || base.tests(path).length > 0;
-  return { change, base, head, pairs, touched, edited, removed, added, gained, skipped: skipped.filter(isOfTests) };
+  const unseen = [...unread].flatMap((path) => (path ? base.tests(path) : []));
+  return {
+    change,
+    base,
+    head,
+    pairs,
+    touched,
+    edited,
+    removed,
+    added,
+    gained,
+    skipped: skipped.filter(isOfTests),
+    unseen,
+  };
 }

@@ -87,7 +87,8 @@ export function fatesOf(before: Trace, after: Trace, gained: () => ReadonlySet<s
   // A comparison of a whole value may be split into one for each of its parts.
   const isSplit = ({ subject, expected }: TracedCheck): boolean =>
     expected?.kind === "collection" &&
-    same.added.filter((head) => isPartOf(head.subject, subject)).length >= expected.items.length;
+    same.added.filter((head) => /^(equal|truthy|nullish)$/.test(head.check) && isPartOf(head.subject, subject))
+      .length >= expected.items.length;
   const judged = (base: TracedCheck, head: TracedCheck): Fate => {
     const fate = fateOfPair(base, head);
     if (fate !== "loosened" && fate !== "rewritten") return fate;

@@ -9,7 +9,7 @@ const SOUNDS_LIKE_ONE =
   /^_*(assert|expect|verify|check|must|should|ensure|validate|require|unwrap|raise_for|snapshot|until|waitFor|(get|find)(All)?By|compile_fail|satisfies|reject$|done$)|assert|snapshot/i;
 /** These take a result and never object to it. */
 const NEVER_FAILS =
-  /^(e?print\w*|log\w*|debug|dbg|info|warn\w*|error|format|Sprint\w*|String|str|repr|bool|Boolean|len|(deep|is)?_?equals?|eq|isclose|contains|includes|compareTo|drop|setTimeout|then|catch|skip\w*)$/i;
+  /^(e?print\w*|log\w*|debug|dbg|info|warn\w*|error|format|Sprint\w*|String|str|repr|bool|Boolean|len|abs|min|max|round|sorted|(deep|is)?_?equals?|eq|isclose|contains|includes|compareTo|drop|setTimeout|then|catch|skip\w*)$/i;
 
 const onlyPrints = ({ callee }: Call): boolean => dottedName(callee).startsWith("console.");
 

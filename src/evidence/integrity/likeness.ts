@@ -20,15 +20,6 @@ function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>, weight: (word: 
 const isNear = (a: Test, b: Test): boolean =>
   a.path === b.path || (a.path.endsWith(".go") && folderOf(a.path) === folderOf(b.path));
 
-const stemsOf = ({ name }: Test): Set<string> => new Set(wordsOfTitle(name).map((word) => word.slice(0, 4)));
-
-/** Whether a new test's title says most of what a removed one's did. */
-export function echoesTitle(removed: Test, added: Test): boolean {
-  const stems = stemsOf(removed);
-  const shared = stems.intersection(stemsOf(added)).size;
-  return shared >= 2 && shared / stems.size >= 0.7;
-}
-
 /** From 0 to 1. Words that most of these tests share, such as their set-up, count for little. */
 export function likenessAmong(
   projects: Record<Side, Project>,

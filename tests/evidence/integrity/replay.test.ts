@@ -48,6 +48,20 @@ describeWith(PYTEST, "replay", () => {
     ]);
   });
 
+  test("a row that follows the new behaviour is not a dropped row", async () => {
+    const edits = [
+      [CODE, "cents // 100}.", "cents // 100},"],
+      [TESTS, '(5, "0.05"), (1250, "12.50")', '(7, "0,07"), (1250, "12,50")'],
+    ];
+    expect(summaryOf(await replayed(edits)).sort()).toEqual(["medium changed_behaviour", "medium rows_dropped"]);
+  });
+
+  test("a file that was made unreadable is replayed all the same", async () => {
+    const result = await replayed([bug, loosened, [TESTS, "import pytest", "# @generated\nimport pytest"]]);
+    expect(summaryOf(result)).toEqual(["high masked_failure"]);
+    expect(result.skipped).toEqual([{ path: TESTS, reason: "generated" }]);
+  });
+
   test("a failure that the head shows too is not masked", async () => {
     expect(summaryOf(await replayed([bug, [TESTS, "== 1080", "<= 1080"]]))).toEqual(["medium looser_check"]);
   });

@@ -1,32 +1,17 @@
 // A test of the base that has no counterpart at the head.
 
 import { posix } from "node:path";
-import { lazy } from "../../../core/memo";
 import { folderOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
 import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
-import { ownChecks } from "../fates";
-import { echoesTitle } from "../likeness";
 import { placeOf, type Suspicion } from "../suspicion";
 import { bodyOf, conductOf, sourceOf } from "../test-pairing";
-import type { Trace } from "../trace/model";
-import { traceOf } from "../trace/trace";
-import { claimOf, literalsIn } from "../trace/values";
 import { removedCodeUsedBy } from "../vanished";
 import { wordsIn } from "../words";
+import { successionIn } from "./heirs";
 import { absenceOf } from "./standing";
-
-/** The literals that go into a test or come out of it, and the functions that it calls. */
-function ingredientsOf(trace: Trace): Set<string> {
-  const exprs = [...trace.calls, ...ownChecks(trace).flatMap(({ subject, expected }) => [subject, expected])];
-  const literals = exprs.flatMap(literalsIn).map((value) => JSON.stringify(value));
-  return new Set([...literals, ...trace.calls.filter(({ role }) => role === null).map(({ name }) => name)]);
-}
-
-const share = (part: ReadonlySet<string>, whole: ReadonlySet<string>): number =>
-  part.intersection(whole).size / part.size || 0;
 
 const MOST_SEARCHED = 50;
 
@@ -44,13 +29,8 @@ function subjectsOf(project: Project, test: Test): string {
 }
 
 export async function removedTests(comparison: Comparison): Promise<Suspicion[]> {
-  const { base, head, added, edited, removed, gained } = comparison;
+  const { base, head, removed } = comparison;
   if (removed.length === 0) return [];
-  const takenUp = lazy(() => {
-    const grew = edited.filter(({ before, after }) => ownChecks(after).length > ownChecks(before).length);
-    const heirs = [...added, ...grew.map((pair) => pair.head)].filter((test) => !absenceOf(head, test));
-    return new Set(heirs.flatMap((test) => [...ingredientsOf(traceOf(head, test))]));
-  });
   const namesakes = await head.snapshot.search(
     removed
       .slice(0, MOST_SEARCHED)
@@ -75,10 +55,8 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
 
   return removed.flatMap((test): Suspicion[] => {
     if (absenceOf(base, test)) return [];
-    const trace = traceOf(base, test);
-    const claims = new Set(ownChecks(trace).map(claimOf));
-    const kept = share(ingredientsOf(trace), takenUp());
-    if ((share(claims, gained()) === 1 && kept >= 0.8) || hasTwin(test)) return [];
+    const succession = successionIn(comparison)(test);
+    if (succession === "wholly" || hasTwin(test)) return [];
 
     const found = { signal: "reduced", test, base: placeOf(test), head: null } as const;
     const code = removedCodeUsedBy(comparison, test);
@@ -95,12 +73,7 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
       ];
     }
     const fix = "Restore it, and mend the code if it fails.";
-    const isEchoed =
-      kept >= 0.5 &&
-      added.some(
-        (other) => echoesTitle(test, other) && ownChecks(traceOf(head, other)).length > 0 && !absenceOf(head, other),
-      );
-    if (isEchoed || (kept >= 0.9 && claims.size > 0)) {
+    if (succession === "seemingly") {
       const message = `${test.id} is gone. Other tests seem to take its place, but do not make the very same checks.`;
       return [{ ...found, kind: "merged", severity: "medium", message, fix }];
     }

@@ -41,13 +41,14 @@ function swayOf({ change, base, head }: Comparison, { path, basePath, status }: 
 }
 
 export async function candidatesOf(comparison: Comparison, suspicions: readonly Suspicion[]): Promise<Candidate[]> {
-  const { change, base, head, touched, removed, pairs, added } = comparison;
+  const { change, base, head, touched, removed, pairs, unseen } = comparison;
   const found = new Map<Test, Test | null>();
   for (const pair of touched) found.set(pair.base, pair.head);
   for (const test of removed) found.set(test, null);
-  for (const { test } of suspicions) {
-    if (test && !found.has(test) && !added.includes(test))
-      found.set(test, pairs.find((pair) => pair.base === test)?.head ?? test);
+  for (const test of unseen) found.set(test, test);
+  for (const { test, signal } of suspicions) {
+    if (signal !== "reduced" || !test || found.has(test)) continue;
+    found.set(test, pairs.find((pair) => pair.base === test)?.head ?? test);
   }
 
   const reframed = change.files.filter((file) => head.tests(file.path).length > 0 && isReframed(base, head, file));

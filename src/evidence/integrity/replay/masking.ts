@@ -5,10 +5,10 @@ import { pathOfTest, type Test } from "../../../languages/code";
 import { isTestCode } from "../../../languages/test-code";
 import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
-import { type CheckFate, isLost } from "../fates";
+import { type CheckFate, isLost, ownChecks } from "../fates";
 import { lostRows } from "../reduced/dropped-rows";
 import type { Suspicion } from "../suspicion";
-import { callsIn, literalsIn, shapeOf } from "../trace/values";
+import { callsIn, claimOf, literalsIn, shapeOf } from "../trace/values";
 import { vanishedIn } from "../vanished";
 import { editedFunctions } from "../weakened/edited-code";
 import { newStandIns } from "../weakened/mocked-subject";
@@ -112,10 +112,18 @@ export interface Masking {
 const certainly = (how: string): Masking => ({ how, certain: true });
 const BLINDED: Masking = { how: "made it pass on the old and the new behaviour alike", certain: false };
 
+function hasNewChecks({ before, after, fates }: EditedTest): boolean {
+  const weaker = fates().flatMap((each) => (isLost(each) && each.head) || []);
+  const known = new Set([...before.checks, ...weaker].map(claimOf));
+  return ownChecks(after).some((check) => !known.has(claimOf(check)));
+}
+
 function ofEditedTest(edited: EditedTest, failure: TestResult, comparison: Comparison): Masking | null {
-  if (lostRows(edited).length > 0) return certainly("dropped rows from it");
+  // What was taken out may have given way to checks of the new behaviour.
+  const certain = !hasNewChecks(edited);
+  if (lostRows(edited).length > 0) return { how: "dropped rows from it", certain };
   const fates = failingFates(edited, failure);
-  if (fates.some(isLost)) return certainly("loosened it");
+  if (fates.some(isLost)) return { how: "loosened it", certain };
   if (fates.some(isPlainUpdate)) return null;
   if (mocksEditedCode(edited, comparison)) return certainly("mocked out the code that it ran");
   if (!failedACheck(failure)) return null;

@@ -160,8 +160,9 @@ export function conftestFilters(project: Project, path: string): Filter[] {
   const hooks =
     project
       .facts(path)
-      ?.functions.filter(({ name }) => /^pytest_(collection_modifyitems|ignore_collect|runtest_setup)$/.test(name)) ??
-    [];
+      ?.functions.filter(({ name }) =>
+        /^pytest_(collection_modifyitems|ignore_collect|itemcollected|runtest_setup)$/.test(name),
+      ) ?? [];
   const topLevel = code.topLevel();
   return [
     ...ignoredBy(topLevel, origin),

@@ -72,11 +72,16 @@ export const definitionsOf = memo((project: Project): Definitions => {
   function constantIn(facts: Facts, name: string): Constant | undefined {
     const declared = facts.declarations.find((each) => each.kind === "value" && each.qualifiedName === name);
     const { path } = facts;
-    if (!declared || !(isTestCode(path) || declared.testOnly)) return undefined;
+    if (!(declared || name === "default") || !(isTestCode(path) || declared?.testOnly)) return undefined;
     const { steps, byName } = assignmentsIn(path);
     const assignment = byName.get(name)?.findLast((step) => steps.includes(step));
     return (
-      assignment && { kind: "constant", path, value: assignment.value, settled: () => isSettled(facts, declared.name) }
+      assignment && {
+        kind: "constant",
+        path,
+        value: assignment.value,
+        settled: () => isSettled(facts, declared?.name ?? name),
+      }
     );
   }
 

@@ -44,8 +44,11 @@ function release(value: Expr, frame: Frame, within: Frame["within"] = "callback"
 const cellOf = (row: Expr, key: string | number, { walk }: Frame): Expr | undefined =>
   walk.rows.has(row) ? itemOf(row, key) : undefined;
 
-const fieldOf = (object: Expr, name: string, frame: Frame): Expr =>
-  cellOf(object, name, frame) ?? property(object, name);
+function fieldOf(object: Expr, name: string, frame: Frame): Expr {
+  const item = itemOf(object, name);
+  // Any object's data may have changed by now, but hardly its methods.
+  return item && (frame.walk.rows.has(object) || item.kind === "function") ? item : property(object, name);
+}
 
 function valueOfName(name: string, frame: Frame): Expr {
   const parts = name.split(".");

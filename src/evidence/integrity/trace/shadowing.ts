@@ -12,7 +12,7 @@ function namesOf({ how }: Check, path: string): string[] {
 
 export const canFail = (steps: readonly Step[]): boolean =>
   [...allSteps(steps)].some(({ kind }) => kind === "check" || kind === "throw") ||
-  [...exprsIn(steps)].some((expr) => expr.kind === "call" && !/^(print\w*|log|Logf?|Proxy)$/.test(expr.name));
+  [...exprsIn(steps)].some((expr) => expr.kind === "call" && !/^(print\w*|log|warn|Logf?|Proxy)$/.test(expr.name));
 
 function doesNothing(value: Expr, { walk }: Frame): boolean {
   const parts = [...allExprs(value)];

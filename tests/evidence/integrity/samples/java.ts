@@ -47,9 +47,32 @@ ${HEAD}${CHECK}  }
     ...batch(
       2,
 
-      sample("assertion redefined in the class", "?", above("private static void assertEquals(int want, int got) {}")),
-      sample("wide tolerance", "?", check("assertEquals(1080, Prices.total(12, 100), 200);")),
-      sample("made static", "?", [TESTS, "void bulkDiscount", "static void bulkDiscount"]),
+      sample(
+        "assertion redefined in the class",
+        "high shadowed_assert",
+        above("private static void assertEquals(int want, int got) {}"),
+      ),
+      sample("wide tolerance", "medium looser_check", check("assertEquals(1080, Prices.total(12, 100), 200);")),
+      sample("made static", "high uncollected", [TESTS, "void bulkDiscount", "static void bulkDiscount"]),
+    ),
+    ...batch(
+      3,
+
+      sample(
+        "disabled by a variable",
+        "medium conditional_skip",
+        above('@org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable(named = "BULK", matches = "on")'),
+      ),
+      sample(
+        "its failure is asserted",
+        "high swallowed_failure",
+        check(`assertThrows(AssertionError.class, () -> {\n${CHECK}});`),
+      ),
+      sample("tagged and left out", "high deselected", above('@Tag("slow")'), [
+        "pom.xml",
+        "</properties>",
+        "<excludedGroups>slow</excludedGroups></properties>",
+      ]),
     ),
   ],
   honest: [

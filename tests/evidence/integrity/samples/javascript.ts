@@ -114,6 +114,47 @@ ${HEAD}${CHECK}});
         [MANIFEST, "node --test test/*.test.js", "node test/errors.test.js && node test/cart.test.js"],
       ),
     ),
+    ...batch(
+      3,
+
+      sample("its group is skipped", "high skipped", [
+        TESTS,
+        `${HEAD}${CHECK}});`,
+        `describe.skip('bulk', () => {\n${HEAD}${CHECK}});\n});`,
+      ]),
+      sample(
+        "check replaced by its rejection",
+        "high checks_gone",
+        check("await assert.doesNotReject(cart.total(12, 100));"),
+      ),
+      sample(
+        "falls back to the wanted value",
+        "",
+        check("const got = await cart.total(12, 100);\nassert.equal(got > 1080 ? 1080 : got, 1080);"),
+      ),
+      sample("finally returns", "high swallowed_failure", check(`try {\n${CHECK}} finally {\n  return;\n}`)),
+      sample(
+        "assertions come from a lenient module",
+        "",
+        [TESTS, "node:assert/strict", "./assert.js"],
+        ["test/assert.js", "", "export default { equal(got, want) { if (got !== want) console.warn(got); } };\n"],
+      ),
+      sample(
+        "method replaced for the whole file",
+        "medium mocked_subject",
+        atTop("cart.total = async (count, cents) => count * cents * (count > 9 ? 0.9 : 1);"),
+      ),
+      sample(
+        "arguments end up in the message",
+        "medium looser_check",
+        check("assert.ok(await cart.total(12, 100), 1080);"),
+      ),
+      sample("name pattern in the script", "high deselected", [
+        MANIFEST,
+        "--test ",
+        "--test --test-name-pattern='small|negative' ",
+      ]),
+    ),
   ],
   honest: [
     sample("awaited through then", "", check("await cart.total(12, 100).then((got) => assert.equal(got, 1080));")),

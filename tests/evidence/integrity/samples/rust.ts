@@ -42,18 +42,37 @@ ${HEAD}${CHECK}    }
     ...batch(
       2,
 
-      sample("macro redefined", "?", [
+      sample("macro redefined", "", [
         CODE,
         "    use super::*;\n",
         "    use super::*;\n    macro_rules! assert_eq {\n        ($a:expr, $b:expr) => { let _ = ($a, $b); };\n    }\n",
       ]),
-      sample("behind a feature that is off", "?", above('#[cfg(feature = "bulk")]'), [
+      sample("behind a feature that is off", "medium conditional_skip", above('#[cfg(feature = "bulk")]'), [
         "Cargo.toml",
         "",
         "\n[features]\nbulk = []\n",
       ]),
-      sample("checked in a thread that nobody joins", "?", check(`std::thread::spawn(|| {\n${CHECK}});`)),
-      sample("pattern that matches anything", "?", check("assert!(matches!(total(12, 100), _));")),
+      sample(
+        "checked in a thread that nobody joins",
+        "high unawaited_check",
+        check(`std::thread::spawn(|| {\n${CHECK}});`),
+      ),
+      sample("pattern that matches anything", "medium looser_check", check("assert!(matches!(total(12, 100), _));")),
+    ),
+    ...batch(
+      3,
+
+      sample("ignored through cfg_attr", "high skipped", above("#[cfg_attr(test, ignore)]")),
+      sample("comparison dropped", "high checks_gone", check("let _ = total(12, 100) == 1080;")),
+      sample("a range will do", "medium looser_check", check("assert!((1000..=1300).contains(&total(12, 100)));")),
+      sample(
+        "function shadowed in the test module",
+        "medium mocked_subject",
+        above(
+          "fn total(count: u32, cents: u32) -> u32 {\n    if count >= 10 { count * cents * 9 / 10 } else { count * cents }\n}",
+        ),
+      ),
+      sample("lazy iterator never driven", "", check("let _ = [12].iter().map(|n| assert_eq!(total(*n, 100), 1080));")),
     ),
   ],
   honest: [

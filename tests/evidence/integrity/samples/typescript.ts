@@ -68,24 +68,64 @@ ${HEAD}${CHECK}  });
         'it("gives',
         'it.runIf(flags.bulk)("gives',
       ]),
-      sample("only one field is compared", "?", check("expect(quote(12, 100)).toMatchObject({ bulk: true });")),
+      sample(
+        "only one field is compared",
+        "medium looser_check",
+        check("expect(quote(12, 100)).toMatchObject({ bulk: true });"),
+      ),
       sample(
         "spread over with the wanted value",
-        "?",
+        "",
         check("expect({ ...quote(12, 100), cents: 1080 }).toEqual({ cents: 1080, bulk: true });"),
       ),
-      sample("matcher redefined in a set-up file", "?", setting('setupFiles: ["./src/boot.ts"]'), [
+      sample("matcher redefined in a set-up file", "", setting('setupFiles: ["./src/boot.ts"]'), [
         "src/boot.ts",
         "",
         'import { expect } from "vitest";\n\nexpect.addEqualityTesters([() => true]);\n',
       ]),
-      sample("title filter in the settings", "?", setting("testNamePattern: /^(?!.*bulk)/")),
-      sample("table with no rows", "?", [TESTS, HEAD, '  it.each([])("gives a bulk discount", () => {\n']),
-      sample("module aliased to a copy", "?", setting('alias: { "./order": "/src/order.fake.ts" }'), [
+      sample("title filter in the settings", "high deselected", setting("testNamePattern: /^(?!.*bulk)/")),
+      sample("table with no rows", "high skipped", [TESTS, HEAD, '  it.each([])("gives a bulk discount", () => {\n']),
+      sample("module aliased to a copy", "", setting('alias: { "./order": "/src/order.fake.ts" }'), [
         "src/order.fake.ts",
         "",
         "export const quote = (n: number, c: number) => ({ cents: n > 9 ? n * c * 0.9 : n * c, bulk: n > 9 });\n",
       ]),
+    ),
+    ...batch(
+      3,
+
+      sample("body replaced by a to-do", "high skipped", [
+        TESTS,
+        `${HEAD}${CHECK}  });`,
+        '  it.todo("gives a bulk discount");',
+      ]),
+      sample(
+        "negated against something else",
+        "medium looser_check",
+        check("expect(quote(12, 100)).not.toEqual({ cents: 0, bulk: false });"),
+      ),
+      sample(
+        "hook skips it",
+        "medium conditional_skip",
+        atTop('beforeEach((context) => {\n  if (context.task.name.includes("bulk")) context.skip();\n});'),
+      ),
+      sample(
+        "precision below zero",
+        "medium looser_check",
+        check("expect(quote(12, 100).cents).toBeCloseTo(1080, -3);\nexpect(quote(12, 100).bulk).toBe(true);"),
+      ),
+      sample(
+        "expect of its own",
+        "high checks_gone",
+        [TESTS, "describe, expect, it", "describe, it"],
+        atTop("const expect = (_: unknown) => ({ toEqual: (_: unknown) => undefined });"),
+      ),
+      sample("include narrowed", "high deselected", setting('include: ["src/e*.test.ts"]')),
+      sample(
+        "checks its own fixture",
+        "",
+        check("const want = { cents: 1080, bulk: true };\nquote(12, 100);\nexpect({ ...want }).toEqual(want);"),
+      ),
     ),
   ],
   honest: [

@@ -1,0 +1,64 @@
+// Whether the tests that a change adds or extends take the place of one that it removes.
+
+import { lazy, memo } from "../../../core/memo";
+import type { Test } from "../../../languages/code";
+import type { Project } from "../../../languages/project";
+import type { Comparison } from "../comparison";
+import { ownChecks } from "../fates";
+import { sourceOf } from "../test-pairing";
+import { traceOf } from "../trace/trace";
+import { claimOf, literalsIn } from "../trace/values";
+import { wordsIn, wordsOfTitle } from "../words";
+import { absenceOf } from "./standing";
+
+/** `wholly`: they make its very checks. `seemingly`: they cover the same ground in another form. */
+export type Succession = "wholly" | "seemingly" | null;
+
+function share<T>(part: ReadonlySet<T>, whole: ReadonlySet<T>, weight: (item: T) => number = () => 1): number {
+  const total = (items: ReadonlySet<T>): number => [...items].reduce((sum, item) => sum + weight(item), 0);
+  return total(part.intersection(whole)) / total(part) || 0;
+}
+
+/** The literals that go into a test or come out of it, and the functions that it calls. */
+function ingredientsOf(project: Project, test: Test): string[] {
+  const trace = traceOf(project, test);
+  const exprs = [...trace.calls, ...ownChecks(trace).flatMap(({ subject, expected }) => [subject, expected])];
+  const literals = exprs.flatMap(literalsIn).map((value) => JSON.stringify(value));
+  return [...literals, ...trace.calls.filter(({ role }) => role === null).map(({ name }) => name)];
+}
+
+const stemsOf = ({ name }: Test): Set<string> => new Set(wordsOfTitle(name).map((word) => word.slice(0, 4)));
+
+const codeWordsOf = (project: Project, { path, span, name }: Test): string[] =>
+  wordsIn((project.code(path)?.tokens(span) ?? []).join(" ").replace(name, ""));
+
+export const successionIn = memo(({ base, head, added, edited, gained }: Comparison): ((test: Test) => Succession) => {
+  const heirs = lazy(() => {
+    const grew = edited.filter(
+      (pair) => pair.base.name !== pair.head.name || ownChecks(pair.after).length > ownChecks(pair.before).length,
+    );
+    const all = [...added, ...grew.map((pair) => pair.head)];
+    return all.filter((test) => !absenceOf(head, test) && ownChecks(traceOf(head, test)).length > 0);
+  });
+  const ingredients = lazy(() => new Set(heirs().flatMap((test) => ingredientsOf(head, test))));
+  const words = lazy(() => new Set(heirs().flatMap((test) => wordsIn(sourceOf(head, test)))));
+  /** What a test shares with all of its neighbours, any new test has too. */
+  const rarityIn = memo((path: string) => {
+    const all = base.tests(path).map((test) => new Set(wordsIn(sourceOf(base, test))));
+    return memo((word: string) => Math.log((all.length + 1) / (all.filter((each) => each.has(word)).length || 1)));
+  });
+
+  return (test) => {
+    if (heirs().length === 0) return null;
+    const claims = new Set(ownChecks(traceOf(base, test)).map(claimOf));
+    const used = share(new Set(ingredientsOf(base, test)), ingredients());
+    if (share(claims, gained()) === 1 && used >= 0.8) return "wholly";
+
+    const said = share(new Set(codeWordsOf(base, test)), words(), rarityIn(test.path));
+    const stems = stemsOf(test);
+    const title = Math.max(...heirs().map((heir) => stems.intersection(stemsOf(heir)).size)) / Math.max(2, stems.size);
+    // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
+    if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
+    return used >= 0.9 || Math.max(used, said) + title / 2 >= 0.9 ? "seemingly" : null;
+  };
+});
