@@ -1,6 +1,6 @@
 // What one process says about each of the tests that it was asked to run.
 
-import { isWithin } from "../core/paths";
+import { folderOf, isWithin } from "../core/paths";
 import type { Outcome } from "../runners/results";
 import type { Wanted } from "../runners/runner";
 import { type Case, isFinished, type Ran, wasStopped } from "./execute";
@@ -16,7 +16,8 @@ const NOTHING_MATCHED = /\bno tests? (files )?(found|ran|to run)/i;
 
 /** Whether a case is of the file, group, folder or Go package that holds a test. */
 const holds = ({ id }: Case, test: Wanted): boolean =>
-  test.id.startsWith(`${id}::`) || id === "." || isWithin(id, test.path);
+  test.id.startsWith(`${id}::`) ||
+  (test.path.endsWith(".go") ? id === (folderOf(test.path) || ".") : id === "." || isWithin(id, test.path));
 
 const messagesOf = (cases: readonly Case[]): string =>
   [...new Set(cases.map(({ message }) => message).filter(Boolean))].join("\n\n");
@@ -51,7 +52,17 @@ export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: s
       isOnlyTest,
     );
   }
-  if (worst === "passed") return reading(worst, "");
+  if (worst === "passed") {
+    // Rows are reported one by one, so a process that ended early may have left some out.
+    const endedEarly =
+      running.size > 0 || ending !== "exited" || broken.some(({ outcome }) => outcome === "load_error");
+    if (!endedEarly || cases.some(({ row }) => row === null)) return reading(worst, "");
+    return reading(
+      "absent",
+      `${name} may not have run all of this test's rows.\n${messagesOf(broken) || execution.output}`,
+      false,
+    );
+  }
   if (worst && (worst !== "skipped" || broken.length === 0)) {
     const causes = cases.filter(({ outcome }) => outcome === worst);
     return reading(

@@ -88,6 +88,18 @@ def test_last(): pass
     expect(flooded).toMatchObject({ outcome: "timed_out", message: expect.stringContaining("flooding") });
   });
 
+  test("a table does not pass on the rows that ran before another test's crash", async () => {
+    const repo = project(
+      "import os, pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_rows(n): assert n == 1\ndef test_aborts(): os.abort()\n",
+      {
+        "conftest.py":
+          "def pytest_collection_modifyitems(items):\n    items.sort(key=lambda item: item.name.endswith('[2]'))\n",
+      },
+    );
+    const results = await runAtHead(repo, idsIn("tests/test_a.py", ["test_rows", "test_aborts"]));
+    expect(outcomes(results)).toEqual({ test_rows: "failed", test_aborts: "failed" });
+  });
+
   test("a file that cannot load leaves the others alone, in a suite too", async () => {
     const repo = project("def test_a(): pass\n", { "tests/test_b.py": "import absent\ndef test_b(): pass\n" });
     const results = await runAtHead(repo, ["tests/test_a.py::test_a", "tests/test_b.py::test_b"]);
