@@ -87,13 +87,15 @@ describe("other", () => {
     expect(results["test/a.test.js::new"].message).toContain("more.js");
   });
 
-  test.skipIf(name === "jest")("a failing set-up is not the test's failure", async () => {
+  test("tells a failing set-up from a failing test, where the runner does", async () => {
     const repo = project({
       "test/a.test.js": file(
         'describe("db", () => { before(() => { throw new Error("no database"); }); it("reads", () => {}); });',
       ),
     });
-    expect(outcomes(await runAtHead(repo, ["test/a.test.js::db::reads"]))).toEqual({ reads: "load_error" });
+    expect(outcomes(await runAtHead(repo, ["test/a.test.js::db::reads"]))).toEqual({
+      reads: name === "jest" ? "failed" : "load_error",
+    });
   });
 });
 
