@@ -15,3 +15,4 @@ export const CARGO = "cargo --version";
 export const MAVEN = "mvn --version";
 export const NEXTEST = "cargo nextest --version";
 export const GRADLE = "command -v gradle";
+export const CHROMIUM = "command -v chromium";
