@@ -62,8 +62,10 @@ export async function claimCheck(request: ClaimRequest): Promise<Claim> {
     const judgement = notJudged("the change is empty");
     return concluded(change, true, { acceptance, criteria: [], cells: {}, gaps: [], judgement, testEvidence: null });
   }
-  checkAcceptanceInputs(change.repo.root, found, given);
-  await request.beforeWork?.();
+  if (request.beforeWork) {
+    await checkAcceptanceInputs(change, found, given);
+    await request.beforeWork();
+  }
   const trials = await trialsFor(change, policy, request.onProgress);
   try {
     return concluded(change, false, await gather(request, proverFor(change, trials), found));

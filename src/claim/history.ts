@@ -1,6 +1,7 @@
 // How the head's acceptance set stands to the base's.
 
 import { type Finding, makeFinding } from "../core/finding";
+import type { Project } from "../languages/project";
 import type { AcceptanceSet, Criterion } from "./acceptance/criteria";
 import { type FoundSet, setIn, setPathsIn } from "./acceptance/find";
 import { type Bound, bindAll } from "./binding";
@@ -10,8 +11,8 @@ import { agree } from "./intent/agreement";
 import type { IntentSource } from "./intent/intent";
 import type { Prover } from "./proof/prover";
 
-/** Whether the base already has passing tests for every required `test` criterion, and for each other one that has any. */
-async function testsPassAtBase({ base, change, trials }: Prover, criteria: readonly Criterion[]): Promise<boolean> {
+/** The base's tests for the `test` criteria, or none if a required one lacks them. */
+async function testsAtBase(base: Project, criteria: readonly Criterion[]): Promise<string[]> {
   const bound = [
     ...(await bindAll(
       base,
@@ -19,18 +20,27 @@ async function testsPassAtBase({ base, change, trials }: Prover, criteria: reado
     )),
   ];
   const lacksTests = ({ bindings, unknown }: Bound): boolean => bindings.length === 0 || unknown.length > 0;
-  if (bound.some(([{ required }, each]) => required && lacksTests(each))) return false;
-  const select = [...new Set(bound.flatMap(([, { bindings }]) => bindings.map(({ test }) => test.id)))];
+  if (bound.some(([{ required }, each]) => required && lacksTests(each))) return [];
+  return [...new Set(bound.flatMap(([, { bindings }]) => bindings.map(({ test }) => test.id)))];
+}
+
+/** Whether the base already has passing tests for every required `test` criterion, and for each other one that has any. */
+async function testsPassAtBase({ base, change, trials }: Prover, criteria: readonly Criterion[]): Promise<boolean> {
+  const select = await testsAtBase(base, criteria);
   if (select.length === 0) return false;
   const { tests } = await trials.tests({ code: change.base, select });
   return [...tests.values()].every(({ outcome }) => outcome === "passed");
 }
 
-export const mayBeStale = (set: FoundSet): set is FoundSet & { goal: string } =>
+const mayBeStale = (set: FoundSet): set is FoundSet & { goal: string } =>
   set.approval === "before" && set.goal !== undefined;
 
 export const isForOtherTask = (set: FoundSet, [first]: readonly IntentSource[]): boolean =>
   mayBeStale(set) && first !== undefined && !agree(first.text, set.goal);
+
+/** Whether `staleness` is sure to find nothing, told without running a test. */
+export const isPlainlyCurrent = async (base: Project, set: FoundSet): Promise<boolean> =>
+  !mayBeStale(set) || (await testsAtBase(base, set.criteria)).length === 0;
 
 /** Why a set that the base already had belongs to an earlier task, or null if it is this one's. */
 export async function staleness(

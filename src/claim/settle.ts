@@ -1,10 +1,12 @@
+import type { Change } from "../change/change";
+import { projectOf } from "../languages/project";
 import type { AcceptanceSet } from "./acceptance/criteria";
 import { currentDraft } from "./acceptance/draft";
 import type { FoundSet } from "./acceptance/find";
 import { verifyTicket } from "./acceptance/pin";
 import { DRAFT_PATH } from "./acceptance/places";
 import type { Supporting } from "./evaluate";
-import { isForOtherTask, mayBeStale, staleness } from "./history";
+import { isForOtherTask, isPlainlyCurrent, staleness } from "./history";
 import { type Intent, type IntentSource, resolveIntent, ticketOf, withGoal } from "./intent/intent";
 import type { Prover } from "./proof/prover";
 import type { Standing } from "./verdict";
@@ -48,9 +50,13 @@ export function missing(given: readonly IntentSource[], stale: Acceptance["stale
 }
 
 /** Raises those usage errors of `settleAcceptance` that take no test run to find. */
-export function checkAcceptanceInputs(root: string, found: FoundSet | null, given: readonly IntentSource[]): void {
-  if (!found || isForOtherTask(found, given)) currentDraft(root, given[0]?.text);
-  else if (!mayBeStale(found)) verifyTicket(found.path, found.pin, ticketOf(given));
+export async function checkAcceptanceInputs(
+  change: Change,
+  found: FoundSet | null,
+  given: readonly IntentSource[],
+): Promise<void> {
+  if (!found || isForOtherTask(found, given)) currentDraft(change.repo.root, given[0]?.text);
+  else if (await isPlainlyCurrent(projectOf(change.base), found)) verifyTicket(found.path, found.pin, ticketOf(given));
 }
 
 /** The set that was found, unless it is stale or missing; then a draft, if one exists or can be derived. */

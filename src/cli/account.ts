@@ -1,9 +1,10 @@
 // What the account commands share.
 
+import { type Check, passed, warning } from "../core/check";
 import { EXIT } from "../core/errors";
 import { type Authority, embeddedAuthority } from "../licensing/client";
-import type { Session } from "../licensing/session";
-import { dateOf } from "../licensing/time";
+import { openSession, type Session } from "../licensing/session";
+import { dateOf, epochSeconds } from "../licensing/time";
 import { type Command, defineCommand } from "./command";
 import { JSON_ARG } from "./emit";
 import { say, sayJson } from "./print";
@@ -35,5 +36,18 @@ export function accountCommand(
 
 export const whoIs = ({ sub, plan }: Session): string => `${sub} (${plan === "ci" ? "CI token" : `plan ${plan}`})`;
 
-export const termOf = ({ exp }: Session, now: number): string =>
-  exp > now ? `valid until ${dateOf(exp)}` : `expired on ${dateOf(exp)}, and in its few days of grace`;
+const isInGrace = ({ exp }: Session): boolean => exp <= epochSeconds();
+
+export const termOf = (session: Session): string =>
+  `${isInGrace(session) ? "in its few days of grace, having expired on" : "valid until"} ${dateOf(session.exp)}`;
+
+/** For `doctor`. Throws if there is no valid licence. */
+export async function checkLicense(): Promise<Check> {
+  const authority = embeddedAuthority();
+  if (!authority) return passed("open edition: none is needed");
+  const session = await openSession(authority, { checkIn: true });
+  const summary = `${whoIs(session)}, ${termOf(session)}`;
+  return isInGrace(session)
+    ? warning(summary, "Run `shipmoor login`, or ask your operator for a new one.")
+    : passed(summary);
+}

@@ -1,6 +1,6 @@
 import { credentialsPath } from "../licensing/credentials";
 import { openSession } from "../licensing/session";
-import { dateOf, epochSeconds } from "../licensing/time";
+import { dateOf } from "../licensing/time";
 import { accountCommand, OPEN_EDITION, termOf, whoIs } from "./account";
 
 const OPEN = { text: OPEN_EDITION, data: { signed_in: false } };
@@ -9,7 +9,7 @@ export const command = accountCommand("auth-status", OPEN, async (authority) => 
   const session = await openSession(authority, { checkIn: true });
   const { sub: email, plan, sid: grant, source, exp } = session;
   const text = `Signed in as ${whoIs(session)}.
-  Licence  ${termOf(session, epochSeconds())}
+  Licence  ${termOf(session)}
   From     ${source === "login" ? credentialsPath() : source}
   Grant    ${grant}
   Service  ${authority.url}`;

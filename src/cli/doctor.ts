@@ -3,6 +3,7 @@ import { EXIT } from "../core/errors";
 import { plural } from "../core/text";
 import { VERSION } from "../core/version";
 import { diagnose } from "../setup/doctor/doctor";
+import { checkLicense } from "./account";
 import { sayChecks } from "./checks";
 import { defineCommand } from "./command";
 import { JSON_ARG } from "./emit";
@@ -12,7 +13,7 @@ import { TARGET_ARG } from "./selection";
 export const command = defineCommand({
   args: { ...TARGET_ARG, ...JSON_ARG },
   async run({ target = ".", json }) {
-    const checks = await diagnose(target);
+    const checks = await diagnose(target, [["licence", checkLicense]]);
     const ok = !anyFailed(checks);
     const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
     const tally = `${plural(count("failed"), "problem")}, ${plural(count("warning"), "warning")}`;

@@ -188,6 +188,9 @@ describe("plan free", () => {
     repo.write({ "ticket.md": "Add notes\n" }).run(["claim-check", "approve", "--intent-ticket", "ticket.md"]);
     repo.write({ "ticket.md": "Add notes, or not\n" });
     expect(causeOf("--intent-ticket", "ticket.md")).toContain("acceptance set tampered");
+    repo.commit("agree on the set ahead of the work");
+    repo.write({ "notes.md": "More notes\n" });
+    expect(causeOf("--intent-ticket", "ticket.md")).toContain("acceptance set tampered");
     repo.write({ [SET]: "- [" });
     expect(causeOf()).toContain("acceptance set malformed");
     repo.write({ [SET]: null, [`${SET}.draft`]: "- [" });
@@ -292,6 +295,14 @@ describe("licences", () => {
     expect(run(["test-evidence", "hook"], {}, shell)).toMatchObject(silence);
     expect(run(["test-evidence", "--json"], ic, { cwd }).json().passed.source).toBe("spool");
   });
+});
+
+test("doctor checks the licence", () => {
+  const statusWith = (env) =>
+    run(["doctor", "--json"], env)
+      .json()
+      .checks.find(({ name }) => name === "licence").status;
+  expect([statusWith({}), statusWith(licensed("free"))]).toEqual(["failed", "passed"]);
 });
 
 test("a second init keeps the key", () => {

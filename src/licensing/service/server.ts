@@ -31,6 +31,9 @@ export interface ServeOptions {
 }
 
 export function serve(store: Store, { port, host = "127.0.0.1", publicUrl }: ServeOptions): Server<undefined> {
+  // A commit still outlives a killed process. Waiting for the disk each time, as the operator's commands do, would
+  // guard only against a power cut, and would hold up every other request.
+  store.db.run("PRAGMA synchronous = NORMAL");
   const limits = { guesses: limiter(WRONG_GUESSES, store.now), signIns: limiter(SIGN_INS, store.now) };
   function fetch(request: Request, server: Server<undefined>): Promise<Response> {
     // Only the last entry is the proxy's own word. A caller can make up the others.
