@@ -3,9 +3,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { BINARY, median } from "./support";
+import { BINARY } from "./support";
+import { compare, type Timing, timeProcess } from "./timing";
 
-const ROUNDS = 60;
 const scratch = mkdtempSync(join(tmpdir(), "shipmoor-bench-"));
 const cwd = join(scratch, "repo");
 const env = { ...process.env, CI: undefined, SHIPMOOR_HOME: join(scratch, "home") };
@@ -17,28 +17,7 @@ function write(path: string, text: string): string {
   return absolute;
 }
 
-interface Timing {
-  wall: number;
-  cpu: number;
-}
-
-function run(argv: string[], stdin = ""): Timing {
-  const started = performance.now();
-  const { exitCode, stderr, resourceUsage } = Bun.spawnSync(argv, { cwd, env, stdin: Buffer.from(stdin) });
-  if (exitCode !== 0) throw new Error(`${argv.join(" ")} exited ${exitCode}: ${stderr}`);
-  return { wall: performance.now() - started, cpu: Number(resourceUsage.cpuTime.total) / 1000 };
-}
-
-/** Prints median times, and their ratio to the first command's. They take turns, so that a busy machine slows them alike. */
-function compare(commands: Record<string, () => Timing>, rounds = ROUNDS): void {
-  const timings = Array.from({ length: rounds }, () => Object.values(commands).map((command) => command()));
-  const medianOf = (at: number, kind: keyof Timing): number => median(timings.map((round) => round[at]?.[kind] ?? 0));
-  for (const [at, name] of Object.keys(commands).entries()) {
-    const figure = (kind: keyof Timing): string =>
-      `${kind} ${medianOf(at, kind).toFixed(1).padStart(6)} ms ${(medianOf(at, kind) / medianOf(0, kind)).toFixed(1)}x`;
-    console.log(`${name.padEnd(30)} ${figure("wall")}   ${figure("cpu")}`);
-  }
-}
+const run = (argv: string[], stdin = ""): Timing => timeProcess(argv, cwd, env, stdin);
 
 const hook = (command: string, stdout: string) => (): Timing => {
   const event = { hook_event_name: "PostToolUse", cwd, tool_name: "Bash", tool_input: { command } };

@@ -10,6 +10,7 @@ import type { Reply } from "../agents/replies";
 import { hookCalled } from "../agents/settings";
 import { locate } from "../change/git";
 import { usageError } from "../core/errors";
+import { isWithin } from "../core/paths";
 import { formatBytes } from "../core/text";
 import { recordFiring, rotateJournal } from "./journal";
 import { type Context, NOTHING, type Outcome } from "./outcome";
@@ -47,7 +48,7 @@ async function handle(context: Context, event: AgentEvent, files: string[]): Pro
       await (await import("./origin")).beginTurn(session, repo);
       break;
     case "message":
-      (await import("./test-claim")).hearMessage(session, event.text);
+      await (await import("./stop")).hearMessage(session, event.text);
   }
   return NOTHING;
 }
@@ -71,6 +72,8 @@ export async function answerHook(hookName: string, word: string, payload: Payloa
   const cwd = resolve(event.cwd ?? ".");
   const files = event.kind === "edit" ? event.paths.map((path) => realPath(resolve(cwd, path))) : [];
   const { repo } = await locate(existingAbove(files[0] ?? cwd));
+  // Agents keep plans and notes in the home folder, which some people have under git.
+  if (repo.root === process.env.HOME && files.some((file) => !isWithin(realPath(cwd), file))) return;
   if (repo.commonDir === null || (guest && hasOwnHooks(repo.root, guest))) return;
 
   const context = { repo, session: openSession(repo.root, event.session), replies: agent.replies };

@@ -7,20 +7,33 @@ import { plural } from "../core/text";
 import { byKey, feedback } from "./feedback";
 import { endPause, notePause, pauseOf } from "./origin";
 import { type Context, NOTHING, type Outcome } from "./outcome";
-import { takeTestClaim } from "./test-claim";
+import type { Session } from "./session";
+import type { TestClaim } from "./test-claim";
 import { openWork, type Work } from "./work";
 
-const CYCLE = "cycle.json";
+const [CYCLE, HEARD] = ["cycle.json", "claim.json"];
 
 interface Cycle {
   /** How often in a row the agent has been sent back. */
   sentBack: number;
   /** The keys of what the user has been told is still open. It is not raised again. */
   released: string[];
+  /** The state of the work tree when a turn last ended. Until it changes, there is nothing new to find. */
+  settled?: string;
 }
 
 const STILL_OPEN = "This is still open at the end of the turn.";
 const LAST_ROUND = "This is the last reminder. What stays open belongs in the final message to the user.";
+
+/** Most messages cannot hold a claim, and are spared the compiling of its patterns. */
+async function claimIn(message: string): Promise<TestClaim | null> {
+  return /pass|green|succe|clean|fail/i.test(message) ? (await import("./test-claim")).testClaimIn(message) : null;
+}
+
+/** For an agent that sends its message ahead of the stop. The message itself is not kept. */
+export async function hearMessage(session: Session, text: string): Promise<void> {
+  session.write(HEARD, await claimIn(text));
+}
 
 async function blockersIn({ change, policy }: Work): Promise<Finding[]> {
   if (change.files.length === 0) return [];
@@ -35,23 +48,28 @@ async function blockersIn({ change, policy }: Work): Promise<Finding[]> {
 }
 
 export async function atStop({ repo, session, replies }: Context, event: StopEvent): Promise<Outcome> {
-  const claimed = takeTestClaim(session, event.lastMessage);
+  const claimed = event.lastMessage === null ? session.read<TestClaim>(HEARD) : await claimIn(event.lastMessage);
+  session.forget(HEARD);
   // The user broke in, and is not to be answered by a machine. The work is checked when a turn next completes.
   if (!event.completed) return NOTHING;
 
   const work = await openWork(session, repo);
-  const { sentBack, released } = session.read<Cycle>(CYCLE) ?? { sentBack: 0, released: [] };
-  const claimKey = `claim-${sha256(JSON.stringify(pauseOf(work.tree))).slice(0, 16)}`;
+  const { sentBack, released, settled } = session.read<Cycle>(CYCLE) ?? { sentBack: 0, released: [] };
+  const state = sha256(JSON.stringify(pauseOf(work.tree))).slice(0, 16);
+  const claimKey = `claim-${state}`;
   const [blockers, claim] = await Promise.all([
-    blockersIn(work),
+    state === settled ? [] : blockersIn(work),
     claimed && !released.includes(claimKey) ? (await import("./backing")).objectionTo(claimed, work) : undefined,
   ]);
-  const open = [...byKey(blockers)].filter(([key]) => !released.includes(key));
+  const keyed = byKey(blockers);
+  const open = [...keyed].filter(([key]) => !released.includes(key));
   const findings = sortFindings(open.map(([, finding]) => finding));
   const text = (note: string): string => feedback(findings, claim ? [claim, note] : [note], replies.maxChars);
 
   function endTurn(told: string[]): void {
-    session.write(CYCLE, { sentBack: 0, released: [...released, ...told] } satisfies Cycle);
+    // What has been mended since is news if it comes back.
+    const known = released.filter((key) => state === settled || keyed.has(key));
+    session.write(CYCLE, { sentBack: 0, released: [...known, ...told], settled: state } satisfies Cycle);
     notePause(session, work.tree);
   }
 
