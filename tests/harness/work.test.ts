@@ -43,7 +43,7 @@ describe("the user's own edits", () => {
 
   test("keep their secrets out of our state, and those are not blamed on the agent", () => {
     const key = ["ghp", "Zq8Lw3Rt7Yx1Kc5Vb9Nm2Hs6Jd4Fg0PaUeXi"].join("_");
-    const source = `export const token = "${key}";\n`;
+    const source = `export const token = "${key}";\n\nexport const user = "me";\n`;
     const agent = started((repo) => repo.write({ "src/keys.js": source }));
     expect(agent.edit("src/keys.js", `${source}export const more = 1;\n`)).toEqual([]);
     const replies = said(agent.edit("src/new.js", source.replace("Zq8", "Wb7")));
