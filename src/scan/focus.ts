@@ -44,11 +44,16 @@ function withEditedImports(file: ScannedFile, { surplus, seams }: EditedLines): 
   return { ...file, imports };
 }
 
+const EDGE = "\0";
+
 /** Whether the fault, with the code above and below it, stands word for word in both versions, and as often. */
 function isInBothVersions({ file, rule, fault }: FaultSighting, { before, after }: EditedLines): boolean {
   if (rule.looksAfar) return false;
-  const lines = file.lines();
-  const above = lines.slice(0, fault.line - 1).findLastIndex((line) => /^\s*[^\s#/]/.test(line));
-  const passage = lines.slice(Math.max(0, above), (fault.endLine ?? fault.line) + 1).join("\n");
-  return before.split(passage).length === after.split(passage).length;
+  // Whole lines only, with the file's two ends as lines of their own. A passage that could match a part of the other
+  // version's would be dropped on one side alone, and the fault on the other would look new.
+  const lines = [EDGE, ...file.lines(), EDGE];
+  const above = lines.slice(0, fault.line).findLastIndex((line) => /^\s*[^\s#/]/.test(line));
+  const passage = `\n${lines.slice(above, (fault.endLine ?? fault.line) + 2).join("\n")}\n`;
+  const countIn = (text: string): number => `\n${EDGE}\n${text}\n${EDGE}\n`.split(passage).length;
+  return countIn(before) === countIn(after);
 }

@@ -11,6 +11,13 @@ describe("only what the change introduced", () => {
     expect(await found({ "a.py": SWALLOW("run") }, { "a.py": `X = 1\n\n\n${SWALLOW("run")}Y = 2\n` })).toEqual([]);
   });
 
+  test.each(["a();\ndebugger;\n", "debugger;\na();\n"])(
+    "an old fault at a file's edge stays quiet in %p",
+    async (text) => {
+      expect(await found({ "a.js": "debugger;\n" }, { "a.js": text })).toEqual([]);
+    },
+  );
+
   test("a second copy of an old fault is new, and is the one reported", async () => {
     const head = { "a.py": SWALLOW("start") + SWALLOW("run") };
     expect(await found({ "a.py": SWALLOW("run") }, head)).toEqual(["medium python.error.swallowed a.py:4"]);
