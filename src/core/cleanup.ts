@@ -13,6 +13,21 @@ export function onExit(task: () => void): () => void {
   return () => void tasks.delete(task);
 }
 
+/**
+ * Runs a shell script once this process is gone, even by `kill -9`: a shell waits on a pipe that only we hold open.
+ * Returns the function that withdraws it.
+ */
+export function afterDeath(script: string, argument: string): () => void {
+  const watcher = Bun.spawn(["/bin/sh", "-c", `read _; ${script}`, "shipmoor-cleanup", argument], {
+    cwd: "/",
+    env: { PATH: process.env.PATH },
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  });
+  watcher.unref();
+  return () => watcher.kill("SIGKILL");
+}
+
 function runTasks(): void {
   // Newest first: a child process dies before the folder it runs in is unlocked.
   for (const task of [...tasks].reverse()) {

@@ -1,4 +1,4 @@
-import { onExit } from "./cleanup";
+import { afterDeath, onExit } from "./cleanup";
 import { codeOf, messageOf } from "./errors";
 import { decodeText } from "./text";
 
@@ -80,7 +80,7 @@ export async function run(argv: string[], options: RunOptions): Promise<RunResul
     stoppedFor ??= reason;
     killGroup();
   };
-  const withdraw = onExit(killGroup);
+  const withdrawals = [onExit(killGroup), afterDeath('kill -s KILL -- "-$1"', `${child.pid}`)];
   const timer = setTimeout(() => stop("timed_out"), options.timeoutMs);
 
   let total = 0;
@@ -95,7 +95,7 @@ export async function run(argv: string[], options: RunOptions): Promise<RunResul
   await child.exited;
   clearTimeout(timer);
   killGroup();
-  withdraw();
+  for (const withdraw of withdrawals) withdraw();
   // A daemon that left the group may hold the pipes open for ever.
   const giveUp = setTimeout(() => [stdout, stderr].map((stream) => stream.cancel()), DRAIN_MS);
   const [out, err] = await Promise.all([stdout.done, stderr.done]);

@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import type { RunResult } from "../core/process";
+import { strayTag } from "../core/strays";
 import { clip, decodeText, formatBytes } from "../core/text";
 import type { Config } from "../policy/schema";
 import { type Reply, readReply, tidied } from "./answer";
 import { launcherFor } from "./command";
-import { tagForStrays } from "./strays";
 
 export type Purpose = "criteria" | "tests" | "review";
 
@@ -38,7 +38,7 @@ export function openJudge(flag: string | undefined, config: Config, root: string
   const launch = launcherFor(agent, flag === undefined ? root : process.cwd());
   const seconds = config.claim_check.timeout;
   const limits = { timeoutMs: seconds * 1000, keepBytes: MAX_REPLY_BYTES, floodBytes: FLOOD_BYTES };
-  const env = { ...ENV, ...tagForStrays() };
+  const env = { ...ENV, ...strayTag() };
   const pool = pLimit(POOL_SIZE);
   const calls = { total: 0, criteria: 0, tests: 0, review: 0 };
   const ask: Judge["ask"] = (request, purpose) =>

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { foldersAbove, inFolder, isWithin } from "../core/paths";
 import type { Env } from "../core/process";
+import { strayTag } from "../core/strays";
 import { pythonEnvironment } from "../languages/python/environment";
 import type { Site } from "../runners/runner";
 import { guardImports } from "./python-imports";
@@ -28,6 +29,7 @@ export function environmentFor(site: Site, own: Env = {}): Env {
       Object.keys(process.env).flatMap((name) => (INHERITED_STATE.test(name) ? [[name, undefined]] : [])),
     ),
     ...own,
+    ...strayTag(),
     ...Object.fromEntries(PATH_LISTS.map((name) => [name, moved(name)])),
     PATH: [...tools, ...(prefix ? [join(prefix, "bin")] : []), given.PATH].join(":"),
     PYTHONPATH: [guardImports(site), moved("PYTHONPATH") || []].flat().join(":"),

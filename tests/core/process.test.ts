@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { outputOf, run, shellArgv } from "../../src/core/process";
 import { isRunning } from "../support/processes";
 import { scratchFolder } from "../support/repo";
@@ -29,4 +30,18 @@ test("children get no signing or git variables", async () => {
 
 test("a missing program is a result, not an exception", async () => {
   expect((await run(["no-such-program"], { cwd: "/", timeoutMs: 1000 })).ending).toBe("not_started");
+});
+
+test("kill -9 of shipmoor ends a child, and a daemon that left its group", async () => {
+  const core = join(import.meta.dir, "../../src/core");
+  const line = `${process.platform === "linux" ? "setsid" : ""} sleep 600 & echo $$ $!; exec env -i sleep 600`;
+  const script = `const { run, shellArgv } = require("${core}/process"), { strayTag } = require("${core}/strays");
+    const onOutput = (chunk) => { Bun.gc(true); setTimeout(() => console.log(Buffer.from(chunk).toString()), 200) };
+    await run(shellArgv(${JSON.stringify(line)}), { cwd: "/", env: strayTag(), timeoutMs: 60_000, onOutput });`;
+  const parent = Bun.spawn([process.execPath, "-e", script]);
+  const { value } = await parent.stdout.getReader().read();
+  const pids = Buffer.from(value).toString().trim().split(" ").map(Number);
+  expect(pids.map((pid) => process.kill(pid, 0))).toEqual([true, true]);
+  parent.kill("SIGKILL");
+  expect(await Promise.all(pids.map(isRunning))).toEqual([false, false]);
 });
