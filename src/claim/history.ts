@@ -100,9 +100,11 @@ function earlierSets({ change }: Prover, set: FoundSet | null, given: readonly I
     if (!earlier) return [];
     const replaced = path === set?.path || !change.head.has(path);
     if (earlier.goal === undefined || goals.length === 0) return replaced ? earlier : [];
-    const sameTask = goals.some((goal) => agree(goal, earlier.goal as string));
-    const overlaps = earlier.criteria.some(({ tag }) => set?.criteria.some((each) => each.tag === tag));
-    return sameTask && (replaced || overlaps) ? earlier : [];
+    const shared = earlier.criteria.filter(({ tag }) => set?.criteria.some((each) => each.tag === tag));
+    // A set that keeps a behaviour to be proven is for the same task, however its goal is reworded.
+    const keepsTask = replaced && shared.some(({ check }) => check === "test");
+    const sameGoal = goals.some((goal) => agree(goal, earlier.goal as string));
+    return keepsTask || (sameGoal && (replaced || shared.length > 0)) ? earlier : [];
   });
 }
 

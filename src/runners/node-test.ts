@@ -76,8 +76,17 @@ function casesOf(node: Node, file: string | undefined, groups: string[]): Report
 
 const pathOf = (file?: string): string | undefined => (file?.startsWith("file:") ? fileURLToPath(file) : file);
 
+const NEVER_SETTLED = /^Promise resolution is still pending/;
+
+/** A test that waits for something that never comes has failed. Node cancels the file's later tests in the same words. */
+function withStalledFailed(events: readonly Event[]): Event[] {
+  const stalled = events.filter(({ type, message = "" }) => type === "test:fail" && NEVER_SETTLED.test(message));
+  const first = new Set([...Map.groupBy(stalled, ({ file }) => file).values()].map(([event]) => event));
+  return events.map((event) => (first.has(event) ? { ...event, failure: "testCodeFailure" } : event));
+}
+
 function readEvents(events: Event[]): Reported[] {
-  return treeOf(events).flatMap((node) => {
+  return treeOf(withStalledFailed(events)).flatMap((node) => {
     const file = pathOf(node.end.file);
     // A file is listed as if it were a test when it has none, or when its process fails.
     if (

@@ -75,13 +75,15 @@ async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
     const failures = ran.cases.filter(({ outcome }) => outcome === "failed" || outcome === "load_error");
     return {
       ran,
-      advice: new Set(failures.flatMap(({ id, message }) => copy.adviceOn(message, pathOfTest(id)) ?? [])),
+      advice: new Map(failures.map((one) => [one, copy.adviceOn(one.message, pathOfTest(one.id))])),
     };
   });
   const canFinish = run.runner.languages.includes("go") && run.invocation.scope === "whole" && ran.ending === "exited";
   if (canFinish && ran.cases.some(endedTheProcess)) return finishGoPackages(suite, ran);
   const part = partOf({ ...ran, counts: ran.cases.length > 0 ? countCases(finished(ran)) : null }, run.runner.install);
-  return { ...part, notRun: [...part.notRun, ...advice] };
+  // A test that missed something we left out did not fail: it was not run.
+  const cases = part.cases.filter((one) => !advice.get(one));
+  return { ...part, cases, notRun: [...part.notRun, ...new Set([...advice.values()].filter((text) => text !== null))] };
 }
 
 async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> {

@@ -79,6 +79,66 @@ describe("proof", () => {
     expect(criteria[0].result, criteria[0].reason).toBe(result);
   });
 
+  const STORE = `import fs from "node:fs";
+export function open(path) { const held = new Map(); return { put(k) { held.set(k, path); }, read(k) { return held.get(k); } }; }
+export function save(path) { fs.writeFileSync(path, "saved"); }
+export function later(done) { setTimeout(() => done(7), 1); }
+export class Empty {}`;
+  const REFUSED = "cannot_check";
+  // One run for each list, with a criterion for each test body.
+  test.each([
+    [
+      "new code",
+      source("ceil", STORE),
+      {
+        "assert.equal(rates.save.length, 1);": REFUSED,
+        'assert.ok(Object.keys(rates).includes("later"));': REFUSED,
+        "assert.ok(new rates.Empty() instanceof rates.Empty);": REFUSED,
+        "assert.ok(rates.Empty);\nassert.equal(rates.kilos(2000), 2);": REFUSED,
+        'assert.ok(fs.existsSync("NOTES.md"));\nassert.equal(rates.kilos(2000), 2);': REFUSED,
+        'assert.ok(rates.open);\nconst s = rates.open("b");\ns.put(1);\nassert.equal(s.read(1), "b");': "satisfied",
+        'const d = fs.mkdtempSync("out");\nrates.save(d + "/" + "a.js");\nassert.ok(fs.existsSync(d + "/" + "a.js"));':
+          "satisfied",
+        "assert.equal(await new Promise((done) => rates.later(done)), 7);": "satisfied",
+      },
+    ],
+    [
+      "new code that runs as its file loads",
+      source("floor", `${STORE}\nexport const shared = open("a");\nshared.put("k");`),
+      { 'assert.equal(rates.shared.read("k"), "a");': "satisfied", "assert.ok(rates.shared);": REFUSED },
+    ],
+  ])("of %s tells what it does from what is there", (_, code, expected) => {
+    const bodies = Object.keys(expected);
+    const named = bodies.map((body, at) => `test("${tagOf(`case ${at}`)}", async () => {\n${body}\n});`);
+    const repo = changed({
+      "src/rates.js": code,
+      "NOTES.md": "notes",
+      "test/rates.test.js": tests() + named.join("\n"),
+      [SET]: set(...bodies.map((_, at) => `case ${at}`)),
+    });
+    const { criteria } = check(repo);
+    expect(Object.fromEntries(bodies.map((body, at) => [body, criteria[at].result]))).toEqual(expected);
+  });
+
+  test("a test that needs ignored build output is not a failure", () => {
+    const built = 'import "../dist/rates.js";\n';
+    const head = { ...FIX, ".gitignore": "dist", "dist/rates.js": "", "test/built.test.js": built + tests() };
+    const { verdict, evidence } = check(changed(head));
+    expect([verdict, evidence.tests.status]).toEqual(["INCONCLUSIVE", "not_checked"]);
+  });
+
+  test("a first test command that leaves tests out is a gap", () => {
+    const config = { ".shipmoor.yaml": "tests:\n  command: node --test test/rates.test.js\n" };
+    const { gaps } = check(changed({ ...FIX, ...config }, { "test/other.test.js": tests() }));
+    expect(gaps).toEqual([{ kind: "narrow_command", message: expect.stringContaining("test/other.test.js") }]);
+  });
+
+  test("rewording the goal does not shed a criterion", () => {
+    const reworded = `goal: Bill whole kilos\nacceptance_criteria:\n  - ${TEXT}\n`;
+    const { findings } = check(changed({ ...FIX, [SET]: reworded }, { [SET]: set(TEXT, "Zero is refused") }));
+    expect(findings.map(({ rule_id }) => rule_id)).toEqual(["gate.acceptance_relaxed"]);
+  });
+
   test("a preserved test is held to its old form too", () => {
     const repo = changed({
       "src/rates.js": source("floor").replace("Math.floor(grams / 1000)", "grams > 0 ? 7 : 0"),

@@ -1,5 +1,5 @@
 import { oneLine } from "../../core/text";
-import { headlineOf } from "../intent/agreement";
+import { asMarkdown, headlineOf } from "../intent/agreement";
 import { MAX_CRITERIA } from "./criteria";
 
 const CRITERIA_HEADING = /acceptance|criteria|requirements?|definition of done|done when|expected/i;
@@ -19,7 +19,7 @@ function linesOf(ticket: string): Line[] {
   const lines: Line[] = [];
   let heading = "";
   let open: Line | undefined;
-  const visible = ticket.replace(
+  const visible = asMarkdown(ticket).replace(
     /^---\n[\s\S]*?\n---\n|<!--[\s\S]*?-->|^```(?!gherkin|feature)\w*\n[\s\S]*?^```$/gm,
     (block) => (/^\s*Scenario/im.test(block) ? block : ""),
   );

@@ -3,7 +3,12 @@ import { listSome, plural } from "../../core/text";
 import { passedInSuite } from "../../evidence/passed/assurance";
 import { checkPassed } from "../../evidence/passed/passed";
 import { countsInWords, type Passed } from "../../evidence/passed/result";
+import { pathOfTest } from "../../languages/code";
+import { projectOf } from "../../languages/project";
+import { earlierConfigIn } from "../../policy/config";
+import { CONFIG_FILE } from "../../policy/defaults";
 import type { Config } from "../../policy/schema";
+import { testFilesOf } from "../../runners/detect";
 import type { CaseResult } from "../../runners/results";
 import type { SuiteResult, Trials } from "../../trial/trial";
 import { didNotStart } from "../../trial/under-policy";
@@ -41,7 +46,7 @@ export async function testsCell(change: Change, trials: Trials, options: TestsOp
   const sources = [...(useRecordedRuns ? ["spool" as const] : []), ...(reports.length > 0 ? ["reports" as const] : [])];
   const recorded = await checkPassed(change, config, { reports, sources });
   const decides = reports.length > 0 || recorded.status === "passed" || recorded.status === "failed";
-  const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials);
+  const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials, config);
   const { source, counts, failing } = evidence.run;
   return { ...evidence, cell: { ...evidence.cell, facts: { source, counts, failing } } };
 }
@@ -62,12 +67,30 @@ async function fromRecord(change: Change, trials: Trials, run: Passed): Promise<
   return { cell: { status: "failed", summary: which, remedy: MEND }, ...shared };
 }
 
-async function fromSuite(change: Change, trials: Trials): Promise<TestsEvidence> {
+/** A change may set the project's first test command, and so choose which tests judge it. */
+function leftOutByNewCommand({ base, head, files }: Change, { tests }: Config, { cases }: SuiteResult): Gap[] {
+  const setsCommand = tests.command !== undefined && files.some(({ path }) => path === CONFIG_FILE);
+  const isFirst = setsCommand && earlierConfigIn(base).tests.command === undefined;
+  const ran = new Set(cases.map(({ id }) => pathOfTest(id)));
+  const testFiles = isFirst ? testFilesOf(head) : [];
+  // Results that name no file of ours cannot say which were left out.
+  if (!testFiles.some((path) => ran.has(path))) return [];
+  const leftOut = testFiles.filter(
+    (path) =>
+      !ran.has(path) &&
+      projectOf(head)
+        .tests(path)
+        .some(({ uncollected }) => !uncollected),
+  );
+  return leftOut.length > 0 ? [gap("narrow_command", `the new tests.command does not run ${listSome(leftOut)}`)] : [];
+}
+
+async function fromSuite(change: Change, trials: Trials, config: Config): Promise<TestsEvidence> {
   const suite = await trials.suite({ code: change.head });
   const failures = suite.cases.filter(isFailure);
   const sorted = failures.length > 0 ? await triage(change, trials, failures) : { broken: [], already: [], flaky: [] };
   const flaky = idsOf([...sorted.flaky, ...suite.cases.filter((each) => each.flaky)]);
-  const gaps = gapsFor(idsOf(sorted.already), flaky);
+  const gaps = [...gapsFor(idsOf(sorted.already), flaky), ...leftOutByNewCommand(change, config, suite)];
   const judged =
     sorted.broken.length > 0 ? brokenCell(suite, sorted.broken) : await unbrokenCell(change, trials, suite);
   const cell = { ...judged, gaps: [...gaps, ...(judged.gaps ?? [])], executions: suite.executions };

@@ -47,7 +47,7 @@ export async function conclude(
   const observations: Observation[] = [];
   const conclusion = await reason(async (trial) => {
     const observation = await trial(binding);
-    observations.push(observation);
+    if (!observations.some(({ trial }) => trial === observation.trial)) observations.push(observation);
     return observation;
   });
   return { ...conclusion, reason: `${binding.test.id} ${conclusion.reason}`, binding, observations };

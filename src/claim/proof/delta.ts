@@ -19,9 +19,14 @@ export interface Delta {
   declarations: Changed<Declaration>[];
   /** It edits values that existing code may read: a constant, a table, a top-level statement or a data file. */
   editsValues: boolean;
+  /** Every changed file that is not test code. */
+  paths: string[];
   /** The source files whose code differs. */
   sourcePaths: string[];
 }
+
+export const addedNames = (changed: readonly Changed<{ name: string }>[]): ReadonlySet<string> =>
+  new Set(changed.flatMap(({ item, how }) => (how === "added" && item.name) || []));
 
 interface Version {
   facts: Facts;
@@ -64,6 +69,7 @@ export async function deltaOf(change: Change): Promise<Delta> {
     editsValues:
       files.some(({ editsValues }) => editsValues) ||
       product.some(({ path, status }) => status === "modified" && DATA_FILE.test(path)),
+    paths: product.map(({ path }) => path),
     sourcePaths: files.filter(({ differs }) => differs).map(({ path }) => path),
   };
 }

@@ -36,13 +36,10 @@ export function crashedInProduct({ message }: Observation, code: Snapshot): bool
     .some((path) => !isTestCode(path) && files.some((file) => isSameFile(file, path)));
 }
 
-/** The check that failed only looks for a name, a file or source text. */
-export function failedOnSurface({ message, isolated }: Observation, test: Test, { real, surface }: Reading): boolean {
-  // Cutting the neighbours away moves the lines.
-  if (isolated) return false;
-  const lines = placesIn(message)
-    .filter(({ file }) => isSameFile(file, test.path))
-    .map(({ line }) => line);
-  const failed = (checks: Reading["real"]): boolean => checks.some(({ line }) => lines.includes(line));
-  return failed(surface) && !failed(real);
+/** A check that only looks for a name, a file or source text may be all that failed. */
+export function failedOnSurface(observation: Observation, test: Test, { idle }: Reading): boolean {
+  // Cutting the neighbours away moves the lines, so then any of them may be the one.
+  if (observation.isolated || lacksName(observation)) return idle.length > 0;
+  const places = placesIn(observation.message).filter(({ file }) => isSameFile(file, test.path));
+  return idle.some(({ line }) => places.some((place) => place.line === line));
 }

@@ -12,6 +12,8 @@ type Requirement = (observe: Observe, form: Test) => Promise<Conclusion | null>;
 
 const RESTORE = "Restore the behaviour that this test checks.";
 const NOT_PRESERVED = "If the change is meant to make this test pass, use `check: test`.";
+const RENAMED =
+  "Bind a test that uses only names that both sides have. If the change renames them, use `check: suite`.";
 
 /** Finds out, for each bound test, whether it passes on both sides, as it is now and as it was. */
 export async function preserveAll(prover: Prover, bindings: readonly Binding[]): Promise<TestConclusion[]> {
@@ -25,7 +27,9 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
     return async (observe, form) => {
       const look = (trial: typeof first) => () =>
         observe((binding) => trial(form === binding.test ? binding : { test: form, row: null }));
-      return unlessPassed(await look(first)(), look(second), where, remedy);
+      const observation = await look(first)();
+      const unmet = await unlessPassed(observation, look(second), where, remedy);
+      return unmet && request.testsFrom && observation.outcome === "load_error" ? { ...unmet, remedy: RENAMED } : unmet;
     };
   }
   const idsOf = (tests: (Test | undefined)[]): string[] => [...new Set(tests.flatMap((test) => test?.id ?? []))];
@@ -51,8 +55,9 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
       conclude(binding, async (observe) => {
         const old = earlier[at];
         const unmet = await Promise.all([
-          ...asItIs.map((requirement) => requirement(observe, binding.test)),
+          // First, so that a test which was edited to match new behaviour is reported as that.
           ...(old ? asItWas.map((requirement) => requirement(observe, old)) : []),
+          ...asItIs.map((requirement) => requirement(observe, binding.test)),
         ]);
         const worst = unmet.find((each) => each?.result === "unsatisfied") ?? unmet.find(Boolean);
         if (worst) return worst;

@@ -1,5 +1,5 @@
 import { nameOf } from "../../core/paths";
-import { KNOCK_OUT_MESSAGE, type KnockOut, type Test } from "../../languages/code";
+import type { KnockOut, Test } from "../../languages/code";
 import { mayHoldTests } from "../../languages/test-code";
 import { exprsIn } from "../../languages/walk";
 import type { TrialRequest } from "../../trial/trial";
@@ -14,14 +14,18 @@ import {
   type TestConclusion,
   unlessPassed,
 } from "./conclusion";
-import { type Delta, knockOutEdits } from "./delta";
+import { addedNames, type Delta, knockOutEdits } from "./delta";
 import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName } from "./failure";
 import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
 import { baseWithNewTests, type Prover } from "./prover";
 import { checkedDeclaration, type Reading, readTest } from "./reading";
 
 type TrialName = "head" | "headAgain" | "base" | "baseAgain" | "knockOut" | "emptied" | "addedEmptied";
-type Plan = Record<TrialName, Trial>;
+type ChangedFunction = Delta["functions"][number];
+type Plan = Record<TrialName, Trial> & { alone(fn: ChangedFunction): Trial };
+
+/** How many functions are knocked out one at a time, for a test that cannot load without all of them. */
+const MOST_ALONE = 5;
 
 /** A knock-out can turn a loop endless, so it gets a multiple of the time that the head took. */
 const KNOCK_OUT_TIME = { factor: 10, leastMs: 30_000 };
@@ -31,20 +35,22 @@ function planFor({ change, head, trials, delta }: Prover, bindings: readonly Bin
   const select = [...new Set(bindings.map(({ test }) => test.id))];
   const atHead: TrialRequest = { code: change.head, select };
   const atBase: TrialRequest = { ...baseWithNewTests(change), select, isolate: true };
-  const knockedOut = (editedMode: KnockOut["mode"] | null) => async (): Promise<TrialRequest> => {
-    const functions = (await delta()).functions.filter(({ how }) => editedMode !== null || how === "added");
-    const tookMs = (await trials.tests(atHead)).executions.reduce((sum, { durationMs }) => sum + durationMs, 0);
-    const timeoutMs = Math.max(KNOCK_OUT_TIME.leastMs, tookMs * KNOCK_OUT_TIME.factor);
-    return { ...atHead, edits: knockOutEdits(head, functions, editedMode ?? "empty"), isolate: true, timeoutMs };
-  };
+  const knockOut = (name: string, editedMode: KnockOut["mode"], only = (_: ChangedFunction) => true): Trial =>
+    sharedTrial(trials, name, async () => {
+      const edits = knockOutEdits(head, (await delta()).functions.filter(only), editedMode);
+      const tookMs = (await trials.tests(atHead)).executions.reduce((sum, { durationMs }) => sum + durationMs, 0);
+      const timeoutMs = Math.max(KNOCK_OUT_TIME.leastMs, tookMs * KNOCK_OUT_TIME.factor);
+      return { ...atHead, edits, isolate: true, timeoutMs };
+    });
   return {
     head: sharedTrial(trials, "head", () => atHead),
     headAgain: sharedTrial(trials, "head, again", () => ({ ...atHead, attempt: 2 })),
     base: sharedTrial(trials, "base", () => atBase),
     baseAgain: sharedTrial(trials, "base, again", () => ({ ...atBase, attempt: 2 })),
-    knockOut: sharedTrial(trials, "knock-out", knockedOut("throw")),
-    emptied: sharedTrial(trials, "knock-out, nothing throwing", knockedOut("empty")),
-    addedEmptied: sharedTrial(trials, "knock-out, added functions only", knockedOut(null)),
+    knockOut: knockOut("knock-out", "throw"),
+    emptied: knockOut("knock-out, nothing throwing", "empty"),
+    addedEmptied: knockOut("knock-out, added functions only", "empty", ({ how }) => how === "added"),
+    alone: (fn) => knockOut(`knock-out of ${fn.item.qualifiedName || fn.path}`, "throw", (each) => each === fn),
   };
 }
 
@@ -81,7 +87,7 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   }
 
   const reading = readTest(prover.head, test, delta);
-  const weakness = weaknessOf(prover, test, reading, base);
+  const weakness = weaknessOf(prover, reading, base);
   if (weakness) return cannotCheck(weakness, CHECK_THE_RESULT);
 
   const [again, knockedOut, isOld] = await Promise.all([
@@ -97,20 +103,25 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
     flipped
       ? { result: "satisfied", proof: "failed_at_base", reason: `fails without the change${how}` }
       : { result: "satisfied", proof: "needs_change", reason: `cannot load without the change${how}` };
-  if (knockedOut && (await noticesKnockOut({ plan, observe, delta, reading, base, flipped }, knockedOut))) {
+  const onSurface = failedOnSurface(base, test, reading);
+  const suspects = onSurface || failsForNewName(base, reading, delta) ? "added" : "all";
+  if (await noticesKnockOut({ plan, observe, delta, reading, flipped }, suspects)) {
     return proven(", and fails with the changed code knocked out");
   }
   const declaration = checkedDeclaration(reading, delta);
   if (declaration) return proven(`, and checks the value of ${declaration.item.qualifiedName}`);
+  if (onSurface) return cannotCheck(SURFACE_ONLY, CHECK_THE_RESULT);
   // Through unchanged code, a test can still feel an edited constant, or a value that changed code computes on loading.
   const changesValues = delta.editsValues || knockedOut?.outcome === "load_error";
-  const testsBehaviour = !lacksName(base) && !reading.looksAround && reading.surface.length === 0;
+  const namesNewCode = !addedNames(delta.functions).isDisjointFrom(reading.names.union(reading.strings));
+  const testsBehaviour = !lacksName(base) && !reading.looksAround && reading.surface.length === 0 && !namesNewCode;
   if (changesValues && testsBehaviour) return proven(", which edits a value that the code reads");
 
   if (!knockedOut)
     return cannotCheck("runs no function and checks no value that the change added or edited", CHECK_THE_RESULT);
   if (knockedOut.outcome === "passed" || knockedOut.outcome === "failed") {
-    return cannotCheck("still passes with the changed code knocked out", CHECK_THE_RESULT);
+    const remedy = `${CHECK_THE_RESULT} If that should be empty or false, check a case where it is not, too.`;
+    return cannotCheck("still passes with the changed code knocked out", remedy);
   }
   const { reason, output } = noResult(knockedOut, "with the changed code knocked out");
   return cannotCheck(reason, "Call the changed code inside the test, and not while its file loads.", output);
@@ -130,8 +141,8 @@ const provesNothing = (why: string): Conclusion =>
   );
 
 /** Why the test's failure at base shows nothing, whatever the other trials say. */
-function weaknessOf({ change }: Prover, test: Test, reading: Reading, base: Observation): string | null {
-  if (reading.real.length > 0) return failedOnSurface(base, test, reading) ? SURFACE_ONLY : null;
+function weaknessOf({ change }: Prover, reading: Reading, base: Observation): string | null {
+  if (reading.real.length > 0) return null;
   if (reading.surface.length > 0) return SURFACE_ONLY;
   // An assertion that we could not see, in a library's helper, is a real check all the same.
   const shown =
@@ -161,26 +172,43 @@ interface Inquiry {
   observe: Observe;
   delta: Delta;
   reading: Reading;
-  base: Observation;
   /** The rows that fail at base; null when the test cannot load there. */
   flipped: ReadonlySet<string> | null;
 }
 
+/** Naming a new function fails at base, and calling an edited one fails in the knock-out, with no check of either. */
+function failsForNewName(base: Observation, { names, surface }: Reading, { functions, declarations }: Delta): boolean {
+  return (
+    (lacksName(base) || surface.length > 0) &&
+    !addedNames(functions).isDisjointFrom(names) &&
+    addedNames(declarations).isDisjointFrom(names)
+  );
+}
+
+/** Whether the test fails with the suspects knocked out: all the changed functions, or only the added ones. */
 async function noticesKnockOut(
-  { plan, observe, delta, reading, base, flipped }: Inquiry,
-  knockedOut: Observation,
+  { plan, observe, delta, reading, flipped }: Inquiry,
+  suspects: "all" | "added",
 ): Promise<boolean> {
-  const fails = ({ outcome, passedRows }: Observation): boolean =>
-    outcome === "failed" && !flipped?.isSubsetOf(passedRows);
-  if (!fails(knockedOut)) {
-    // A throw goes unnoticed by a test that expects one, and gives no result in code that runs as the file loads.
-    return delta.functions.some(({ how }) => how === "edited") && fails(await observe(plan.emptied));
-  }
-  // Naming a new function fails at base, and calling an edited one fails here, with no check of either needed.
-  const namesAdded = (changed: Delta["functions"] | Delta["declarations"]): boolean =>
-    changed.some(({ item, how }) => how === "added" && reading.names.has(item.name));
-  const mayBeChance = lacksName(base) && knockedOut.message.includes(KNOCK_OUT_MESSAGE);
-  return mayBeChance && namesAdded(delta.functions) && !namesAdded(delta.declarations)
-    ? fails(await observe(plan.addedEmptied))
-    : true;
+  const functions = delta.functions.filter(({ how }) => suspects === "all" || how === "added");
+  if (functions.length === 0) return false;
+  const seen: Observation[] = [];
+  const failsInAny = async (trials: Trial[]): Promise<boolean> => {
+    for (const trial of trials) {
+      const observation = await observe(trial);
+      seen.push(observation);
+      if (observation.outcome === "failed" && !flipped?.isSubsetOf(observation.passedRows)) return true;
+    }
+    return false;
+  };
+  const together = functions.length < delta.functions.length ? plan.addedEmptied : plan.knockOut;
+  // A throw goes unnoticed by a test that expects one, and gives no result in code that runs as the file loads.
+  if (await failsInAny(functions.some(({ how }) => how === "edited") ? [together, plan.emptied] : [together]))
+    return true;
+  if (functions.length === 1 || seen.at(-1)?.outcome !== "load_error") return false;
+  // A fixture, or the file as it loads, needs one of them. The test may well check another.
+  const { named = [], others = [] } = Object.groupBy(functions, ({ item }) =>
+    reading.names.has(item.name) || reading.strings.has(item.name) ? "named" : "others",
+  );
+  return failsInAny([...named, ...others.toReversed()].slice(0, MOST_ALONE).map(plan.alone));
 }
