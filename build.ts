@@ -38,7 +38,7 @@ async function buildRelease(folder: string, flags: Flags): Promise<string> {
     ? prebuiltIn(typedPath(flags.prebuilt), embedded)
     : (target, outfile) => compile({ outfile, target, quick: flags.quick, embedded });
   const targets = (flags.target ?? Object.keys(TARGETS)).map((name) => targetNamed(name));
-  await writeRelease({ folder, version: VERSION, targets, signingKey, embedded, provide });
+  await writeRelease({ folder, version: VERSION, targets, signingKey, embedded, quick: flags.quick, provide });
   return folder;
 }
 

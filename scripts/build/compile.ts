@@ -16,20 +16,17 @@ export interface CompileOptions {
  * The parts of Bun that are left out. It cannot work them out itself, since a native addon might call anything.
  * Calling one throws ERR_FEATURE_REMOVED, so take its name off this list before using it.
  */
-const UNUSED = `bundler test inspector profiler image sql redis s3 html-rewriter ffi webassembly shell webview http3
-  udp worker node-vm password temporal bun-jsc plugin fs-router terminal cron secrets markdown color csrf url-pattern`;
+const UNUSED = `bun-jsc bundler color cron csrf dialogs ffi fs-router html-rewriter http3 image inspector json5
+  markdown node-vm password plugin process-report profiler redis s3 secrets shell source-maps sql temporal terminal test
+  udp url-pattern webassembly websocket webview worker`.split(/\s+/);
 
-/** Machine code, which Bun can make only for the platform that it runs on. */
-const AHEAD_OF_TIME = { aot: true, trim: { remove: UNUSED.split(/\s+/), locales: ["en"] } };
+const MACHINE_CODE = { aot: true, functionSource: false, trim: { remove: UNUSED, locales: ["en"] } };
 
-export async function compile({
-  outfile,
-  target = targetNamed(),
-  embedded = {},
-  quick = true,
-}: CompileOptions): Promise<void> {
-  const packages = target === HOST_TARGET ? ROOT : installPackagesFor(target);
-  const isAheadOfTime = target === HOST_TARGET && !quick;
+export async function compile({ outfile, target = targetNamed(), embedded = {}, quick }: CompileOptions): Promise<void> {
+  const isHost = target === HOST_TARGET;
+  const packages = isHost ? ROOT : installPackagesFor(target);
+  // Bun makes machine code only for the platform that it runs on.
+  const asMachineCode = isHost && !quick;
   await Bun.build({
     entrypoints: [join(ROOT, "src/main.ts")],
     compile: {
@@ -37,13 +34,15 @@ export async function compile({
       // Without these two, a checked repository's bunfig.toml and .env would run inside us.
       autoloadBunfig: false,
       autoloadDotenv: false,
-      ...(isAheadOfTime ? AHEAD_OF_TIME : { trim: !quick }),
-      ...(target !== HOST_TARGET && runtimeOf(target, packages)),
+      ...(asMachineCode ? MACHINE_CODE : { trim: !quick }),
+      ...(!isHost && runtimeOf(target, packages)),
     },
     format: "esm",
-    bytecode: !isAheadOfTime,
+    bytecode: !asMachineCode,
     splitting: true,
     minify: true,
+    // An optional part of the signing library's HTTP client, for character sets that JSON never uses.
+    external: ["iconv-lite"],
     define: { SHIPMOOR_EMBEDDED: JSON.stringify(embedded) },
     plugins: [nativeAddons(target, packages)],
   });

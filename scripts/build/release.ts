@@ -16,19 +16,21 @@ export interface ReleaseOptions {
   targets: readonly Target[];
   signingKey: KeyObject;
   embedded: Embedded;
+  /** Compresses lightly. */
+  quick?: boolean;
   /** Puts a target's binary at a path. */
   provide(target: Target, path: string): Promise<void>;
 }
 
 /** Writes a version's archives, installer and signed checksums into a folder that can be served as it is. */
 export async function writeRelease(options: ReleaseOptions): Promise<void> {
-  const { folder, version, targets, signingKey, embedded, provide } = options;
+  const { folder, version, targets, signingKey, embedded, quick, provide } = options;
   if (!embedded.releaseKeys?.includes(releaseKeyOf(signingKey))) {
     throw new Error("the signing key is not among the release keys, so nothing could verify this release");
   }
   const files = new Map<string, Uint8Array>([["install.sh", Buffer.from(installerFor(embedded))]]);
   for (const target of targets) {
-    files.set(archiveName(version, target), await archiveOf((path) => provide(target, path)));
+    files.set(archiveName(version, target), await archiveOf((path) => provide(target, path), quick ? 1 : 12));
   }
   const checksums = Buffer.from([...files].map(([name, bytes]) => `${sha256(bytes)}  ${name}\n`).join(""));
   files.set(CHECKSUMS, checksums).set(CHECKSUMS_SIGNATURE, sign("sha256", checksums, signingKey));
@@ -60,13 +62,13 @@ function installerFor({ releaseUrl = "", releaseKeys = [] }: Embedded): string {
 }
 
 /** The system's tar does the packing, because Bun's cannot mark a file as executable. */
-async function archiveOf(provide: (path: string) => Promise<void>): Promise<Uint8Array> {
+async function archiveOf(provide: (path: string) => Promise<void>, level: 1 | 12): Promise<Uint8Array> {
   const stage = mkdtempSync(join(tmpdir(), "shipmoor-release-"));
   try {
     await provide(join(stage, BINARY_NAME));
     chmodSync(join(stage, BINARY_NAME), 0o755);
     const tar = mustRun(["tar", "--format=ustar", "-cf", "-", BINARY_NAME], stage);
-    return Bun.gzipSync(new Uint8Array(tar), { library: "libdeflate", level: 9 });
+    return Bun.gzipSync(new Uint8Array(tar), { library: "libdeflate", level });
   } finally {
     rmSync(stage, { recursive: true });
   }
