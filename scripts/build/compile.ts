@@ -22,7 +22,12 @@ const UNUSED = `bun-jsc bundler color cron csrf dialogs ffi fs-router html-rewri
 
 const MACHINE_CODE = { aot: true, functionSource: false, trim: { remove: UNUSED, locales: ["en"] } };
 
-export async function compile({ outfile, target = targetNamed(), embedded = {}, quick }: CompileOptions): Promise<void> {
+export async function compile({
+  outfile,
+  target = targetNamed(),
+  embedded = {},
+  quick,
+}: CompileOptions): Promise<void> {
   const isHost = target === HOST_TARGET;
   const packages = isHost ? ROOT : installPackagesFor(target);
   // Bun makes machine code only for the platform that it runs on.
