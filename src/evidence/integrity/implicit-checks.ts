@@ -33,3 +33,6 @@ export function unfollowedChecks(before: Trace, after: Trace, lost: TracedCheck)
   const fresh = after.calls.filter((call) => !old.has(call.name) && call.role === null && !inChecks.has(call));
   return fresh.filter((call) => mayCheck(call) || (!NEVER_FAILS.test(call.name) && !onlyPrints(call) && isGiven(call)));
 }
+
+/** TypeScript tests may leave their checks to the compiler, in types and comments that no trace holds. */
+export const checksTypes = (source: string): boolean => /\b(Expect|Assert\w*)<|@ts-expect-error/.test(source);

@@ -1,9 +1,10 @@
 // A kept test that could fail at the base, and no longer can.
 
-import type { EditedTest } from "../comparison";
+import type { Comparison, EditedTest } from "../comparison";
 import { ownChecks } from "../fates";
-import { unfollowedChecks } from "../implicit-checks";
+import { checksTypes, unfollowedChecks } from "../implicit-checks";
 import { placeOf, type Suspicion } from "../suspicion";
+import { sourceOf } from "../test-pairing";
 import { type Inert, liveChecks, type TracedCheck } from "../trace/model";
 
 export const WHY_INERT: Record<Inert, string> = {
@@ -20,7 +21,7 @@ export const WHY_INERT: Record<Inert, string> = {
 
 const KINDS: Partial<Record<Inert, string>> = { self_comparison: "tautology", never_called: "dead_branch" };
 
-export function cannotFail({ base, head, before, after, fates }: EditedTest): Suspicion | null {
+export function cannotFail({ base, head, before, after, fates }: EditedTest, projects: Comparison): Suspicion | null {
   const [first] = ownChecks(before);
   // Expecting the old checks to fail, as `#[should_panic]` does, is no check of the code.
   const wrapsOldChecks = ({ check, qualifier }: TracedCheck) =>
@@ -32,6 +33,8 @@ export function cannotFail({ base, head, before, after, fates }: EditedTest): Su
   if (fates().every(({ fate }) => fate === "kept")) return null;
   const disabled = fates().find((each) => each.head?.inert);
   if (!disabled && ownChecks(before).some((check) => unfollowedChecks(before, after, check).length > 0)) return null;
+  if (!disabled && checksTypes(sourceOf(projects.head, head)) && !checksTypes(sourceOf(projects.base, base)))
+    return null;
   // That code which used to throw now runs through is a claim too.
   const runsThrough = ({ check, subject }: typeof first) =>
     check === "throws" && after.calls.some(({ text }) => text === subject?.text);

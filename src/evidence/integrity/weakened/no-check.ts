@@ -1,8 +1,9 @@
 import type { Comparison } from "../comparison";
 import { effectiveChecks } from "../effective-checks";
-import { mayCheck } from "../implicit-checks";
+import { checksTypes, mayCheck } from "../implicit-checks";
 import { absenceOf } from "../reduced/standing";
 import { placeOf, type Suspicion } from "../suspicion";
+import { sourceOf } from "../test-pairing";
 import { traceOf } from "../trace/trace";
 import { WHY_INERT } from "./cannot-fail";
 
@@ -11,6 +12,7 @@ export function testsWithNoCheck({ head, added }: Comparison): Suspicion[] {
   return added.flatMap((test): Suspicion[] => {
     const { checks, calls, complete } = traceOf(head, test);
     if (!complete || effectiveChecks(head, test).length > 0 || calls.some(mayCheck) || absenceOf(head, test)) return [];
+    if (checksTypes(sourceOf(head, test))) return [];
     const inert = checks.find((check) => !check.inSetup);
     return [
       {

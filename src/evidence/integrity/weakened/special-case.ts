@@ -36,6 +36,14 @@ const comparedIn = (condition: Expr): unknown[] =>
     return compares ? literalsIn(part) : [];
   });
 
+/** A literal, or something built of nothing else. */
+function isFixed(answer: Expr): boolean {
+  const parts = answer.kind === "collection" ? answer.items : answer.kind === "call" ? answer.args : null;
+  if (answer.kind === "call" && parts?.length === 0)
+    return answer.callee.kind === "member" && isFixed(answer.callee.object);
+  return parts ? parts.length > 0 && parts.every(isFixed) : answer.kind === "literal";
+}
+
 function casesIn(steps: readonly Step[]): Case[] {
   const branches = [...allSteps(steps)].flatMap((step): Case[] => {
     const [only, more] = step.kind === "branch" ? step.steps : [];
@@ -52,7 +60,7 @@ function casesIn(steps: readonly Step[]): Case[] {
       return condition && answer ? [{ inputs: comparedIn(condition), answer, line }] : [];
     }),
   );
-  const isFixed = (answer: Expr): boolean => literalsIn(answer).length > 0 && answer.kind !== "operator";
+
   return [...branches, ...inline].filter(({ inputs, answer }) => inputs.some(isTelling) && isFixed(answer));
 }
 
