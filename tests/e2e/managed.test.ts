@@ -310,3 +310,25 @@ test("a second init keeps the key", () => {
   expect(operator("init")).toStartWith("Kept");
   expect(readFileSync(join(dir, "keyset.json"), "utf8")).toBe(before);
 });
+
+test("an operator restores a backup, and rotates its key", () => {
+  const restored = scratchFolder();
+  operator("backup", "--to", join(restored, "service.db"));
+  const there = (...args) => exec([BINARY, "service", ...args, "--dir", restored], { cwd: restored });
+  const kidsIn = (folder) => JSON.parse(readFileSync(join(folder, "keyset.json"), "utf8")).keys.map(({ kid }) => kid);
+  there("init");
+  expect([kidsIn(restored), there("account", "list").stdout.trim()]).toEqual([
+    kidsIn(dir),
+    operator("account", "list"),
+  ]);
+
+  there("key", "add");
+  const [old, next] = kidsIn(restored);
+  const scan = () => {
+    const SHIPMOOR_LICENSE_TOKEN = there("license", "--email", "dev@example.com", "--plan", "ic").stdout;
+    return run(["scan"], { SHIPMOOR_LICENSE_TOKEN }, { cwd: project().root });
+  };
+  expect(scan().code).toBe(0);
+  expect([there("key", "use", next).code, there("key", "remove", old).code, kidsIn(restored)]).toEqual([0, 0, [next]]);
+  expect(scan().stderr).toContain("unknown_signing_key");
+});
