@@ -7,21 +7,29 @@ import { compare, type Timing, timeProcess } from "./timing";
 
 const [clone, file, rounds = "30"] = process.argv.slice(2);
 if (!clone || !file) {
-  console.error("usage: bun bench/harness-speed.ts CLONE FILE [ROUNDS]");
+  console.error("usage: bun bench/harness-speed.ts CLONE FILE.py|FILE.ts [ROUNDS]");
   process.exit(2);
 }
 
 const cwd = throwawayClone(clone);
 const env = { ...process.env, SHIPMOOR_HOME: join(cwd, "../home") };
 const extension = extname(file);
-const ADDED = {
-  ".py": "\n\ndef added_NAME(value):\n    return [value]\n",
-  ".go": "\nfunc addedNAME(value int) []int {\n\treturn []int{value}\n}\n",
-}[extension];
+const SCRIPT = {
+  code: "\nexport const addedNAME = (value) => [value];\n",
+  test: '\nit("adds NAME", () => {\n  expect(Number("NAME")).toBe(NAME);\n});\n',
+};
+const PYTHON = {
+  code: "\n\ndef added_NAME(value):\n    return [value]\n",
+  test: '\n\ndef test_adds_NAME():\n    assert int("NAME") == NAME\n',
+};
 
+/** Gives each file of tests a test, and each other file a function. */
 function edit(paths: string[]): void {
-  const code = ADDED ?? "\nexport const addedNAME = (value) => [value];\n";
-  for (const path of paths) appendFileSync(join(cwd, path), code.replace("NAME", String(Bun.hash.xxHash32(path))));
+  const { code, test } = extension === ".py" ? PYTHON : SCRIPT;
+  for (const path of paths) {
+    const added = /\.test\.|\/test_[^/]*$/.test(path) ? test : code;
+    appendFileSync(join(cwd, path), added.replaceAll("NAME", String(Bun.hash.xxHash32(path))));
+  }
 }
 
 const hook = (word: string, fields: object) => (): Timing => {
