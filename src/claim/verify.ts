@@ -6,6 +6,7 @@ import type { Snapshot } from "../change/snapshot";
 import { readWorkTree } from "../change/worktree";
 import { type Check, failed, type NamedCheck, passed } from "../core/check";
 import { inputText, readAtMost, unreadableInput } from "../core/files";
+import { listSome } from "../core/text";
 import { TEST_EVIDENCE_PREDICATE } from "../evidence/passed/statement";
 import { subjectDigest } from "../evidence/passed/subject";
 import { setIn } from "./acceptance/find";
@@ -86,8 +87,9 @@ async function checkSubject({ subject: [about] }: Ours, path: string, snapshot: 
   const own = [path, bundlePathOf(path)].map((file) => fromRoot(snapshot.repo.root, file));
   const { includes, excludes } = about.annotations;
   const now = await subjectDigest(snapshot, { includes, excludes: [...excludes, ...own] });
+  const apart = excludes.length > 0 ? `, apart from ${listSome(excludes)}` : "";
   return now === about.digest.sha256
-    ? passed(`the current content, sha256:${now}`)
+    ? passed(`the current content, sha256:${now}${apart}`)
     : failed(`the content has changed: it is sha256:${now}, not sha256:${about.digest.sha256}`, CHECK_AGAIN);
 }
 
