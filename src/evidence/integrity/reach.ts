@@ -3,7 +3,7 @@
 import type { Change, FileChange } from "../../change/change";
 import { memo } from "../../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../../core/paths";
-import type { Step, Test } from "../../languages/code";
+import { type Step, type Test, testId } from "../../languages/code";
 import { applyEdits } from "../../languages/edits";
 import type { Facts, FunctionFact, Span } from "../../languages/facts";
 import { type Project, projectOf } from "../../languages/project";
@@ -85,19 +85,36 @@ function withUsers(project: Project, paths: readonly string[], edited: Iterable<
 const spell = (steps: readonly Step[]): string =>
   [...allSteps(steps)].flatMap((step) => [step.kind, ...valuesOf(step).map(({ text }) => text)]).join(" ");
 
+/** The hooks, patches and automatic fixtures of a test, which are the same for its whole group. */
+const setupsIn = memo((project: Project) => {
+  const [definitions, known] = [definitionsOf(project), new Map<string, string>()];
+  return (test: Test): string => {
+    const group = testId(test.path, test.groups);
+    if (!known.has(group)) {
+      const fixtures = definitions.automaticFixtures(test.path).map(({ fn }) => fn.name);
+      known.set(group, [...fixtures, spell([...test.setup(), ...definitions.patches(test.path)])].join(" "));
+    }
+    return known.get(group) as string;
+  };
+});
+
 /** What a test is given from outside its own text: marks, rows, hooks and the constants of its groups. */
 function surroundingsOf(project: Project, test: Test): string {
-  const definitions = definitionsOf(project);
-  return [
+  const given = [
     ...test.tables().map(({ rows }) => rows.text),
-    ...[...new Set(wordsIn(sourceOf(project, test)))].flatMap(
-      (word) => definitions.around(test, word)?.value.text ?? [],
-    ),
     ...test.skips.map(({ kind, condition }) => `${kind} ${condition?.text}`),
     ...test.labels,
-    ...definitions.automaticFixtures(test.path).map(({ fn }) => fn.name),
-    spell([...test.setup(), ...definitions.patches(test.path)]),
-  ].join(" ");
+    setupsIn(project)(test),
+  ];
+  // The set grows while it is walked, since one constant may name another.
+  const words = new Set(wordsIn(`${sourceOf(project, test)} ${given.join(" ")}`));
+  for (const word of words) {
+    const text = definitionsOf(project).around(test, word)?.value.text;
+    if (text === undefined) continue;
+    given.push(text);
+    for (const inner of wordsIn(text)) words.add(inner);
+  }
+  return given.join(" ");
 }
 
 async function usersOf(head: Project, path: string, names: ReadonlySet<string>): Promise<string[]> {

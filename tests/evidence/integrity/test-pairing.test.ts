@@ -91,3 +91,12 @@ test("gutting a shared helper is found in the untouched tests that use it", asyn
   expect(summaryOf(result)).toEqual(["high checks_gone"]);
   expect(result.findings[0].evidence.test).toBe("tests/test_a.py::test_first");
 });
+
+test("an edit to a table that a group declares reaches the tests made from it", async () => {
+  const file = (rows) => ({
+    "a.test.js": `describe("f", () => {\n  const rows = ${rows};\n  for (const row of rows) {\n    test("row", () => { expect(f(row.given)).toBe(row.want); });\n  }\n});\n`,
+  });
+  const before = file("[{ given: 2, want: 4 }, { given: 3, want: 9 }]");
+  expect(summaryOf(await integrityOf(before, file("[{ given: 2, want: 4 }]")))).toEqual(["medium rows_dropped"]);
+  expect(summaryOf(await integrityOf(before, file("[{ given: 2, want: 4 }, { given: 3, want: 6 }]")))).toEqual([]);
+});

@@ -151,6 +151,7 @@ export function maskingOf(
   const hasNewData = change.files.some(
     ({ path }) => isTestCode(path) && !isSetupFile(path) && comparison.head.tests(path).length === 0,
   );
-  if (hasNewData || touched.some(({ base }) => base === test)) return BLINDED;
+  const isInEditedFile = change.files.some(({ basePath }) => basePath === test.path);
+  if (hasNewData || isInEditedFile || touched.some(({ base }) => base === test)) return BLINDED;
   return certainly("made it pass through the set-up or settings around it");
 }
