@@ -83,7 +83,7 @@ async function plantIn(clone: string): Promise<{ planted: number; blocked: numbe
   const root = throwawayClone(clone);
   const { head } = await openChange(await locate(root), { kind: "changed" });
   const goModule = /^module (\S+)/m.exec(head.text("go.mod") ?? "")?.[1];
-  const paths = [...head.entries().keys()].filter((path) => isSource(path) && roleOf(path) !== "specimen");
+  const paths = [...head.entries().keys()].filter((path) => isSource(path) && roleOf(path, head.has) !== "specimen");
   const files = sample(paths, Number(flags.files), flags.seed)
     .flatMap((path) => projectOf(head).facts(path) ?? [])
     .filter(({ syntaxError }) => !syntaxError);

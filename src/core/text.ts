@@ -1,6 +1,8 @@
 /** UTF-8 bytes as text with LF line ends and no byte order mark. Invalid bytes become U+FFFD, or throw when `strict`. */
 export function decodeText(bytes: Uint8Array, strict = false): string {
-  return new TextDecoder("utf-8", { fatal: strict }).decode(bytes).replaceAll("\r\n", "\n");
+  const text = new TextDecoder("utf-8", { fatal: strict }).decode(bytes);
+  // A lone CR ends a line only where nothing else does, so that lines are numbered as git numbers them.
+  return text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
 }
 
 export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;

@@ -19,9 +19,9 @@ export interface Facts {
   package?: string;
   /**
    * The first place where parsing failed; the other facts are then a best effort. `certain` is false when the fault
-   * may be a gap in our grammar.
+   * may be a gap in our grammar; with `unlessFlow`, only Flow could explain it.
    */
-  syntaxError: { line: number; message: string; certain: boolean } | null;
+  syntaxError: { line: number; message: string; certain: boolean; unlessFlow?: true } | null;
   imports: Import[];
   exports: Exports;
   declarations: Declaration[];

@@ -35,10 +35,17 @@ export type Resolution =
 
 export type Lookup = { status: "found" | "unknown" } | { status: "missing" /** The names it has. */; known: string[] };
 
+export interface NameUse {
+  name: string;
+  line: number;
+}
+
 export interface Resolver {
   resolve(from: string, imported: Import): Resolution;
   /** Whether the imported module has `name`, following star exports. */
   lookup(from: string, imported: Import, name: string): Lookup;
+  /** Where files share names without imports: those of `names` that a file uses, and that provably nothing declares. */
+  undefinedAmong?(from: string, names: readonly string[]): NameUse[];
   /** Words of which any file that imports `path` must contain one, so that a text search can find the candidates. */
   importWords(path: string): string[];
   /** The parts of a source that may be import statements, found without parsing. It narrows that search. */

@@ -5,7 +5,7 @@ import { memo } from "../core/memo";
 import { decodeText } from "../core/text";
 import type { Code, Test } from "./code";
 import type { Facts, Import } from "./facts";
-import type { Language, Lookup, Resolution, Resolver } from "./language";
+import type { Language, Lookup, NameUse, Resolution, Resolver } from "./language";
 import { languageIdOf, loadLanguage } from "./registry";
 import { mayHoldTests } from "./test-code";
 
@@ -23,6 +23,7 @@ export interface Project {
   load(paths: readonly string[]): Promise<void>;
   resolve(from: string, imported: Import): Resolution;
   lookup(from: string, imported: Import, name: string): Lookup;
+  undefinedAmong(from: string, names: readonly string[]): NameUse[];
   /** The files that may import one of `paths`, which need not exist here. Callers confirm with `resolve`. */
   possibleImporters(paths: readonly string[]): Promise<string[]>;
 }
@@ -135,6 +136,7 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     },
     resolve: (from, imported) => resolverFor(from)?.resolve(from, imported) ?? { status: "unknown" },
     lookup: (from, imported, name) => resolverFor(from)?.lookup(from, imported, name) ?? { status: "unknown" },
+    undefinedAmong: (from, names) => resolverFor(from)?.undefinedAmong?.(from, names) ?? [],
     async possibleImporters(paths) {
       const words = new Set(paths.flatMap((path) => resolverFor(path)?.importWords(path) ?? []));
       const found = (await snapshot.search([...words])).filter(sourceEntry);

@@ -47,7 +47,7 @@ export function openFile(
   const facts = factsOf(project, path);
   if (!facts) return null;
   const lines = lazy(() => facts.source.split("\n"));
-  return { ...facts, language: scanLanguageOf(path), role: roleOf(path), project, lines, before };
+  return { ...facts, language: scanLanguageOf(path), role: roleOf(path, project.snapshot.has), project, lines, before };
 }
 
 /** The head's version of a file, linked to the base's. */

@@ -6,6 +6,7 @@ import type { Facts } from "../languages/facts";
 import { type Project, projectOf } from "../languages/project";
 import { editedLines, mayLoseExports } from "./edited-lines";
 import { isSource, scanLanguageOf } from "./file";
+import { goFilesIn, namesLostFrom } from "./go-package";
 import { languagesOfManifest, SCRIPTS } from "./manifests";
 
 type Edited = FileChange & { basePath: string };
@@ -26,6 +27,7 @@ export async function filesInReach(change: Change): Promise<string[]> {
     importersOfLostCode(change, edited),
     importersOfLostAssets(change, edited),
     usersOfLostDependencies(change, edited),
+    usersInGoPackages(change, edited),
   ]);
   return [...new Set(found.flat())].filter(isSource);
 }
@@ -83,6 +85,14 @@ async function importersOf(project: Project, modules: string[]): Promise<string[
     for (const path of frontier) reached.add(path);
   }
   return [...importers];
+}
+
+function usersInGoPackages({ base, head }: Change, edited: Edited[]): string[] {
+  const folders = new Set(edited.flatMap(({ basePath }) => (basePath.endsWith(".go") ? folderOf(basePath) : [])));
+  return [...folders].flatMap((folder) => {
+    const lost = namesLostFrom(base, head, folder);
+    return goFilesIn(head, folder).filter((path) => lost.some((name) => head.text(path)?.includes(name)));
+  });
 }
 
 async function importersOfLostAssets({ head }: Change, edited: Edited[]): Promise<string[]> {

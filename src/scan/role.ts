@@ -1,3 +1,4 @@
+import { folderOf, inFolder, nameOf } from "../core/paths";
 import { isTestCode } from "../languages/test-code";
 
 /**
@@ -6,8 +7,11 @@ import { isTestCode } from "../languages/test-code";
  */
 export type Role = "product" | "test" | "example" | "specimen";
 
-const FIXTURE = /(^|\/)(_*fixtures?_*|[\w-]+[_-]fixtures|test[_-]?data|__snapshots__|snapshots|golden|baselines)\//i;
+const FIXTURE = /(^|\/)(_*fixtures?_*|[\w-]+[_-]fixtures|test[_-]?data|__snapshots__)\//i;
 const TEST_INPUT = /(^|\/)_*(tests?|specs?)_*\/(.*\/)?(data|cases|inputs?|resources|samples|invalid|broken)\//i;
+/** These are also everyday words, which a product may name its own parts with. */
+const EXPECTED_OUTPUT = /(^|\/)(snapshots|golden|baselines)\//i;
+const FEATURE = /(^|\/)(src\/app|pages|routes|features)\//;
 const VENDORED = /(^|\/)(_?vendor(ed)?|third[_-]party)\//;
 const TEMPLATE_NAME = /\{\{|\{%|<%|\.(template|tmpl|tpl)\.\w+$/;
 const TEMPLATE_FOLDER = /(^|\/)_*(templates?|template-[\w-]+|\w+[_-]template|boilerplate|skeleton)\//i;
@@ -18,13 +22,31 @@ const EXAMPLE = /(^|\/)_*(examples?|samples?|demos?|docs?|docs_src|tutorials?|sn
 const TEST_SUPPORT = /(^|\/)(tests?|mocks?|fakes?)\/[^/]*\.go$|(^|[/_])(mock|fake)s?(_\w+)?\.go$/;
 const GO_EXAMPLE = /(^|\/)_*examples?\//;
 
-export function roleOf(path: string): Role {
+/** A Python package of helpers or a Django app, which only happens to have the name of a folder of specimens. */
+function isWorkingPackage(path: string, has: (path: string) => boolean): boolean {
+  const folder = folderOf(path);
+  const proof = nameOf(folder) === "vendor" ? "apps.py" : "__init__.py";
+  return /^(fixtures|templates|vendor)$/.test(nameOf(folder)) && has(inFolder(folder, proof));
+}
+
+function isSpecimen(path: string): boolean {
+  if ([FIXTURE, TEST_INPUT, TEMPLATE_NAME].some((pattern) => pattern.test(path))) return true;
+  if (EXPECTED_OUTPUT.test(path) && isTestCode(path)) return true;
+  const above = (folder: RegExp): string | undefined => {
+    const found = folder.exec(path);
+    return found ? `${path.slice(0, found.index)}/` : undefined;
+  };
+  const [aboveVendored, aboveTemplates] = [above(VENDORED), above(TEMPLATE_FOLDER)];
+  if (aboveVendored !== undefined && !FEATURE.test(aboveVendored)) return true;
   // A Go folder is a package that is built, whatever its name.
-  const isGo = path.endsWith(".go");
-  if ([FIXTURE, TEST_INPUT, VENDORED, TEMPLATE_NAME].some((pattern) => pattern.test(path))) return "specimen";
-  const templates = TEMPLATE_FOLDER.exec(path);
-  if (templates && !APPLICATION.test(`${path.slice(0, templates.index)}/`) && !isGo) return "specimen";
+  return aboveTemplates !== undefined && !APPLICATION.test(aboveTemplates) && !path.endsWith(".go");
+}
+
+/** `has` says whether the project holds a file. */
+export function roleOf(path: string, has: (path: string) => boolean): Role {
+  const judged = isWorkingPackage(path, has) ? inFolder(folderOf(folderOf(path)), nameOf(path)) : path;
+  if (isSpecimen(judged)) return "specimen";
   if (isTestCode(path) || TEST_SUPPORT.test(path)) return "test";
   const [outsideSources = ""] = path.split(/(?<=^|\/)(?:src|app|internal)\//);
-  return (isGo ? GO_EXAMPLE : EXAMPLE).test(outsideSources) ? "example" : "product";
+  return (path.endsWith(".go") ? GO_EXAMPLE : EXAMPLE).test(outsideSources) ? "example" : "product";
 }

@@ -16,10 +16,16 @@ const GATHERERS: Record<string, Gatherer> = {
   expression_statement: markCall,
 };
 
+const TOP_LEVEL = /^(package_clause|(import|const|var|type|function|method)_declaration)$/;
+
 export const FACT_KINDS = ["comment", ...IMPORT_KINDS, ...Object.keys(GATHERERS)];
 
 export function gather(facts: Facts, nodes: Node[], root: Node): void {
   facts.package = childrenOf(childOfKind(root, "package_clause"))[0]?.text();
+  // The grammar takes statements outside functions too, as an early closing brace leaves them.
+  const stray = facts.package && childrenOf(root).find((node) => !TOP_LEVEL.test(kindOf(node)));
+  if (stray)
+    facts.syntaxError ??= { line: spanOf(stray).line, message: "a statement outside a function", certain: true };
   facts.imports = importsOf(nodes);
   facts.declarations = childrenOf(root).flatMap(declarationsOf);
   for (const node of nodes) GATHERERS[kindOf(node)]?.(facts, node);

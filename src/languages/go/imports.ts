@@ -57,10 +57,19 @@ function scopeOf(declaration: Node): Range {
   return { start: own.end, end: spanOf(around).end };
 }
 
-function declaredBy(node: Node, name: string): string[] {
-  const named = name === "name" ? fields(node, name) : childrenOf(field(node, name));
-  return named.map((each) => each.text());
+function declaredBy(node: Node): Node[] {
+  const name = DECLARES[kindOf(node)];
+  if (!name) return [];
+  return name === "name" ? fields(node, name) : childrenOf(field(node, name));
 }
+
+/** Whether this is the place where a variable, constant or type gets its name. */
+export const isDeclaring = (name: Node): boolean =>
+  name
+    .ancestors()
+    .slice(0, 2)
+    .flatMap(declaredBy)
+    .some((declared) => declared.id() === name.id());
 
 /** Reads the nodes of `IMPORT_KINDS`, in source order. */
 export function importsOf(nodes: readonly Node[]): Import[] {
@@ -74,7 +83,7 @@ export function importsOf(nodes: readonly Node[]): Import[] {
       const operand = node.child(0);
       if (operand?.isLeaf()) selections.push({ qualifier: operand.text(), node, isType: kind === "qualified_type" });
     } else if (DECLARES[kind]) {
-      for (const name of declaredBy(node, DECLARES[kind])) declarations.getOrInsert(name, []).push(node);
+      for (const name of declaredBy(node)) declarations.getOrInsert(name.text(), []).push(node);
     }
   }
 

@@ -4,12 +4,13 @@ import { memo } from "../../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../../core/paths";
 import type { Expr } from "../code";
 import type { Import } from "../facts";
-import type { Language, Lookup, Resolution, Resolver, ResolverContext } from "../language";
+import type { Language, Lookup, NameUse, Resolution, Resolver, ResolverContext } from "../language";
 import { constraintOf, isBuiltByDefault, tagsIn } from "./build-tags";
 import { customaryName } from "./imports";
 import { type Build, modulesOf, type Source } from "./modules";
 import { packagesOf } from "./packages";
 import { isNewerThanTable, isStandard, minorOf, standardNames } from "./standard";
+import { bareUses, declares, mustBeDeclared } from "./undefined-names";
 
 const UNKNOWN = { status: "unknown" } as const;
 const DECLARED = { status: "found", origin: "declared" } as const;
@@ -143,6 +144,24 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
     return isProvable ? { status: "missing", known } : UNKNOWN;
   }
 
+  function undefinedAmong(from: string, names: readonly string[]): NameUse[] {
+    const file = context.facts(from);
+    const folder = folderOf(from);
+    const sharing = [from, ...visibleFiles(folder, from)];
+    const mayDeclare = (path: string, name: string): boolean => {
+      const facts = packages.factsOf(path);
+      return !facts || declares(facts, name);
+    };
+    if (!file || !buildFor(from) || mayUseOtherLibrary(from)) return [];
+    const wanted = names.filter((name) => mustBeDeclared(file, name));
+    const absent = bareUses(file, wanted).filter(
+      ({ name }) => !sharing.some((path) => textOf(path).includes(name) && mayDeclare(path, name)),
+    );
+    const isOpen = () =>
+      sharing.some(packages.isOutOfSight) || packages.isGenerated(folder) || packages.mayBeGenerated(folder);
+    return absent.length > 0 && isOpen() ? [] : absent;
+  }
+
   function importWords(path: string): string[] {
     const module = modules.moduleOf(path);
     const folder = folderOf(path);
@@ -150,5 +169,5 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
     return [module && folder === module.folder ? module.module : `/${nameOf(folder)}`];
   }
 
-  return { resolve, lookup, importWords };
+  return { resolve, lookup, undefinedAmong, importWords };
 }

@@ -9,7 +9,9 @@ export const isDeclarationFile = (path: string): boolean => /\.d\.(\w+\.)?[cm]?t
 function optionsFor(path: string, source: string): ParserOptions {
   if (isTooDeep(source)) throw new Error("nested too deeply to parse");
   const typed = isDeclarationFile(path) ? "dts" : path.endsWith("x") ? "tsx" : "ts";
-  return { lang: isTypeScript(path) ? typed : "jsx", sourceType: "unambiguous", preserveParens: false };
+  const lang = isTypeScript(path) ? typed : "jsx";
+  // A name that is declared twice stops a file from loading just as a stray bracket does.
+  return { lang, sourceType: "unambiguous", preserveParens: false, showSemanticErrors: true };
 }
 
 /** CommonJS allows what a module does not, such as `return` at the top level. */
@@ -32,10 +34,12 @@ function mayBeDialect(path: string, source: string, result: ParseResult): boolea
   if (DIALECT.test(source)) return true;
   // TypeScript's own parser accepts what ours recovers from, and leaves it to the checker, which may be off.
   const mayBeUnchecked = isDeclarationFile(path) || /@ts-(expect-error|ignore|nocheck)/.test(source);
-  if (isTypeScript(path)) return mayBeUnchecked && result.program.body.length > 0;
-  // Flow needs no pragma, and most of it reads as TypeScript.
-  return parseSync(path, source, { lang: "tsx", sourceType: "unambiguous" }).errors.length === 0;
+  return isTypeScript(path) && mayBeUnchecked && result.program.body.length > 0;
 }
+
+/** Flow needs no pragma, and most of it reads as TypeScript. */
+const mayBeFlow = (path: string, source: string): boolean =>
+  !isTypeScript(path) && parseSync(path, source, { ...optionsFor(path, source), lang: "tsx" }).errors.length === 0;
 
 export function syntaxErrorOf(
   path: string,
@@ -45,6 +49,7 @@ export function syntaxErrorOf(
 ): Facts["syntaxError"] {
   const error = result.errors.find(({ severity }) => String(severity) === "Error");
   if (!error) return null;
-  const line = lineAt(error.labels[0]?.start ?? 0);
-  return { line, message: error.message, certain: !mayBeDialect(path, source, result) };
+  const fault = { line: lineAt(Math.max(0, ...error.labels.map(({ start }) => start))), message: error.message };
+  if (mayBeDialect(path, source, result)) return { ...fault, certain: false };
+  return mayBeFlow(path, source) ? { ...fault, certain: false, unlessFlow: true } : { ...fault, certain: true };
 }

@@ -1,5 +1,6 @@
 import type { Lookup, Resolution } from "../../languages/language";
 import type { ScannedFile } from "../file";
+import { undefinedNames } from "../go-package";
 import { importsOf, type ResolvedImport } from "../imports";
 import type { Fault, Rule } from "../rule";
 import { missingModule } from "./phantom-import";
@@ -18,7 +19,7 @@ export const danglingReference: Rule = {
   summary: "The change removes something that an untouched file still imports",
   why: "An agent that moves or renames code updates the callers that it has seen. The others break, in files that the diff does not show.",
   limits:
-    "It is reported at the importer, and follows re-exports, removed dependencies and removed aliases. It is medium if the import may have been broken already. Agent hooks hold it back until the agent stops.",
+    "It is reported at the importer, and follows re-exports, removed dependencies, removed aliases and the names that the files of a Go package share. It is medium if the import may have been broken already. Agent hooks hold it back until the agent stops.",
   fix: "Update this import, or put back what the change removed.",
   examples: {
     python: {
@@ -41,7 +42,15 @@ export const danglingReference: Rule = {
   },
   reads: ["untouched"],
   looksAfar: true,
-  check: (file) => importsOf(file).flatMap((resolved) => faultsIn(file, resolved)),
+  check: (file) => [
+    ...importsOf(file).flatMap((resolved) => faultsIn(file, resolved)),
+    ...undefinedNames(file).map((fault) => ({
+      ...fault,
+      subtype: "removed_export",
+      message: `This change breaks a file that it does not touch. ${fault.message}`,
+      fix: "Update this use, or put back what the change removed.",
+    })),
+  ],
 };
 
 /** A phantom that is new in a file which nobody touched can only be the doing of a removal elsewhere. */

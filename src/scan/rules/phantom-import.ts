@@ -38,7 +38,7 @@ export const phantomImport: Rule = {
 
 /** An example without one may expect its reader to install more than the project does. */
 function hasOwnManifest({ path, project }: ScannedFile): boolean {
-  const folders = foldersAbove(path).filter((folder) => roleOf(`${folder}/`) === "example");
+  const folders = foldersAbove(path).filter((folder) => roleOf(`${folder}/`, project.snapshot.has) === "example");
   return folders.some((folder) => [...(project.snapshot.children(folder) ?? [])].some(languagesOfManifest));
 }
 

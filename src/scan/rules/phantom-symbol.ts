@@ -1,4 +1,5 @@
 import type { ScannedFile } from "../file";
+import { undefinedNames } from "../go-package";
 import { importsOf, type ResolvedImport, severityOfMissing } from "../imports";
 import { filesMentioning } from "../mentions";
 import { type Fault, inScripts, type Rule } from "../rule";
@@ -11,7 +12,7 @@ export const phantomSymbol: Rule = {
   summary: "A name that the imported module does not have",
   why: "Agents call helpers that they never wrote, and carry names over from other languages, such as json.parse in Python. The import or the call fails when it runs.",
   limits:
-    "It checks the project's own modules and the Python and Node standard libraries, through star exports. A module that can make names at run time is left alone, and so is a guarded use.",
+    "It checks the project's own modules and the Python and Node standard libraries, through star exports. In Go it also finds a call of a function that the file's own package lacks, and a use of a name that the package lost. A module that can make names at run time is left alone, and so is a guarded use.",
   fix: FIX,
   examples: {
     python: { bad: 'import json\n\norder = json.parse("{}")', good: 'import json\n\norder = json.loads("{}")' },
@@ -30,7 +31,7 @@ export const phantomSymbol: Rule = {
   async check(file) {
     const faults = importsOf(file).flatMap((resolved) => missingNames(file, resolved));
     const supplied = await Promise.all(faults.map((fault) => isSetFromOutside(file, fault)));
-    return faults.filter((_, at) => !supplied[at]);
+    return [...faults.filter((_, at) => !supplied[at]), ...undefinedNames(file)];
   },
 };
 

@@ -1,3 +1,4 @@
+import { foldersAbove, inFolder } from "../../core/paths";
 import { languageIdOf, loadLanguage } from "../../languages/registry";
 import type { ScannedFile } from "../file";
 import { type Fault, inScripts, type Rule } from "../rule";
@@ -9,6 +10,7 @@ const WHOLE_CONFLICT = /^<{7} .*$[\s\S]*?^={7}$[\s\S]*?^>{7} /m;
 /** Other text, such as a guide to git or a patch, may hold markers on purpose. */
 const STRUCTURED_TEXT =
   /\.(jsonc?|ya?ml|toml|ini|cfg|lock|mod|sum|s?css|html|vue|svelte|sql)$|requirements[\w-]*\.txt$/;
+const STRIPS_TYPES = /\b(flow|babel|sucrase|react-native|react-scripts|expo|gatsby|parcel)\b/;
 
 const conflict = (ours: string, theirs: string) => ({
   bad: `<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> raise-limit`,
@@ -21,7 +23,7 @@ export const syntaxError: Rule = {
   summary: "Conflict markers, or a file that no longer parses",
   why: "Nothing in a file that does not parse can run. Half-applied edits and half-resolved merges leave such files behind.",
   limits:
-    "A new file that does not parse is medium. A failure that may be a gap in our grammar is listed as skipped and is no finding. Markers inside strings and comments, fixtures and templates are left alone.",
+    "It covers what a compiler refuses before anything runs, such as await in a plain Python function, or a script that declares a name twice. A new file that does not parse is medium. A failure that may be a gap in our grammar is listed as skipped and is no finding. Markers inside strings and comments, fixtures and templates are left alone.",
   fix: "Mend the syntax.",
   examples: {
     python: conflict("LIMIT = 10", "LIMIT = 20"),
@@ -65,12 +67,27 @@ function leftConflict(file: ScannedFile): Fault | null {
   };
 }
 
-function parseFailure(file: ScannedFile): Fault | null {
+/** Whether the project has a compiler that may take the types out of a JavaScript file. */
+const mayStripTypes = ({ path, project: { snapshot } }: ScannedFile): boolean =>
+  foldersAbove(path).some(
+    (folder) =>
+      snapshot.has(inFolder(folder, ".flowconfig")) ||
+      STRIPS_TYPES.test(snapshot.text(inFolder(folder, "package.json")) ?? ""),
+  );
+
+function certainError(file: ScannedFile): Pick<Fault, "line" | "message"> | null {
   const error = file.syntaxError;
-  if (!error?.certain) return null;
+  if (error) return error.certain || (error.unlessFlow && !mayStripTypes(file)) ? error : null;
+  // Go's grammar also takes fragments of files.
+  return file.language === "go" && !file.package ? { line: 1, message: "it has no package clause" } : null;
+}
+
+function parseFailure(file: ScannedFile): Fault | null {
+  const error = certainError(file);
+  if (!error) return null;
   const before = file.before();
   // Without a version that parsed, it may be written in a dialect that we do not read.
-  if (before?.syntaxError) return null;
+  if (before && (before.syntaxError || certainError(before))) return null;
   return {
     line: error.line,
     subtype: "parse_failure",

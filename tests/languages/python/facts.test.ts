@@ -149,9 +149,9 @@ describeWith("python3 --version", "against Python's own parser", () => {
     const sources = fc
       .sample(cut, { seed: 1, numRuns: 600 })
       .map(([at, n]) => source.slice(0, at) + source.slice(at + n));
-    const judge = `import ast, json, sys
+    const judge = `import json, sys
 def broken(source):
-    try: ast.parse(source)
+    try: compile(source, "a.py", "exec")
     except SyntaxError: return True
     return False
 print(json.dumps([broken(source) for source in json.load(sys.stdin)]))`;

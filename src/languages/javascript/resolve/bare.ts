@@ -96,8 +96,11 @@ function resolveUnclaimed(layout: Layout, from: string, specifier: string): Reso
   const rest = specifier.replace(/^[@~#$]+\/?/, "");
   const homes = [...layout.manifests.above(from).map(({ folder }) => folder), ""];
   const guesses = homes.flatMap((home) => ["", "src", "app"].map((folder) => joinPath(joinPath(home, folder), rest)));
-  if (guesses.some((path) => layout.files.find(path).length > 0)) return UNKNOWN;
-  return missingLocal(`no alias matches ${specifier}, and no package can have that name`);
+  const detail = `no alias matches ${specifier}, and no package can have that name`;
+  if (!guesses.some((path) => layout.files.find(path).length > 0)) return missingLocal(detail);
+  const isConfigured =
+    layout.configs.all(folderOf(from)).incomplete || layout.tools(from).some((tool) => tool.incomplete);
+  return isConfigured ? UNKNOWN : { status: "unknown", doubt: detail };
 }
 
 /** An alias that we cannot read gets its name from somewhere: a config's text, or a file, folder or package. */

@@ -20,6 +20,7 @@ const RARE_EXTENSIONS = [
   ".d.cts",
 ];
 const PLATFORMS = [".ios", ".android", ".native", ".web", ".windows", ".macos"];
+const DENSITIES = ["@1x", "@1.5x", "@2x", "@3x", "@4x"];
 
 /** The sources that an import of compiled output stands for. */
 const SOURCES: Record<string, string[]> = {
@@ -75,7 +76,12 @@ export function filesIn({ snapshot, environment }: ResolverContext, manifests: M
       ["", ...EXTENSIONS].map((extension) => suffix + extension),
     );
     const stems = [splitExtension(path)[0], inFolder(path, "index")];
-    return stems.flatMap((stem) => existing(stem, [...RARE_EXTENSIONS, ...endings]));
+    // React Native picks among the variants of an image: "logo@2x.png", "logo.ios.png".
+    const assets = [...DENSITIES, ...PLATFORMS].map((variant) => path.replace(/(?=\.\w+$)/, variant));
+    return [
+      ...stems.flatMap((stem) => existing(stem, [...RARE_EXTENSIONS, ...endings])),
+      ...assets.filter(snapshot.has),
+    ];
   }
 
   function isOutOfSight(path: string): boolean {

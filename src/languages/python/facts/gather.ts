@@ -6,6 +6,7 @@ import { exportsOf } from "./exports";
 import { type ImportBinding, readImport } from "./imports";
 import { MARK_CONDITIONS, markOf } from "./marks";
 import { addMembers } from "./members";
+import { misplacedIn } from "./misplaced";
 import { syntaxErrorOf } from "./syntax-error";
 
 const DEFINITIONS = ["decorated_definition", "class_definition", "function_definition", "lambda"];
@@ -23,7 +24,7 @@ export const KINDS = [
 ];
 
 export function gather(facts: Facts, nodes: Node[], root: Node): void {
-  facts.syntaxError = syntaxErrorOf(facts);
+  facts.syntaxError = syntaxErrorOf(facts) ?? misplacedIn(root);
   const readDefinition = definitionReader(facts);
   const imported: ImportBinding[] = [];
   const strays: string[] = [];

@@ -22,6 +22,8 @@ function tabledNames(distribution: string): string[] {
   return parts.flatMap((part) => part[distribution]?.split(" ") ?? []);
 }
 
+export const isTabled = (distribution: string): boolean => tabledNames(distribution).length > 0;
+
 const wellKnown = lazy(
   () => new Set(Object.values(table()).flatMap((part) => Object.values(part).join(" ").split(" "))),
 );

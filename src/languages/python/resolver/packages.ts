@@ -6,7 +6,7 @@ import type { Resolution, ResolverContext } from "../../language";
 import { isTestCode } from "../../test-code";
 import { pythonInstallation } from "../environment";
 import type { Declarations, Declared } from "./declared";
-import { isMeasured, isNamedAfter, isWellKnown, mayProvide, provides } from "./distributions";
+import { isMeasured, isNamedAfter, isTabled, isWellKnown, mayProvide, provides } from "./distributions";
 import { type Installed, installedIn } from "./installed";
 import { IN_ENVIRONMENT } from "./location";
 import type { Requirement } from "./requirements";
@@ -37,6 +37,9 @@ const INSTALL_SCRIPT =
 
 /** Plugins and stubs, which nobody installs for the libraries that they pull in. */
 const TOOL = /^(pytest|flake8|sphinx\w*|mkdocs\w*|types|tox|setuptools|hatch\w*|flit|poetry)(-|$)|-(stubs|theme)$/;
+
+/** It only finds reasons for doubt, so it need not be exact. */
+const IMPORTED = /(?<=^\s*(?:from|import) )\w[\w.]*/gm;
 
 const DECLARED: Resolution = { status: "found", origin: "declared" };
 
@@ -88,7 +91,9 @@ export function packagesIn({ snapshot, environment }: ResolverContext, declarati
     // A workspace's root may use what its members declare.
     if (among(names) || among(declarations.within(declarations.homeOf(from)))) return DECLARED;
     const pulledIn = (name: string): Resolution =>
-      declared.hasManifest ? { status: "found", origin: "transitive", package: name } : IN_ENVIRONMENT;
+      declared.hasManifest && !declared.incomplete
+        ? { status: "found", origin: "transitive", package: name }
+        : IN_ENVIRONMENT;
     const installed = installedFor(folderOf(from));
     const owners = installed.ownersOf(spellings[0] as string[]);
     const isOwn = owners?.some((owner) => declared.own.includes(owner));
@@ -103,10 +108,28 @@ export function packagesIn({ snapshot, environment }: ResolverContext, declarati
     return owners && !isOwn ? (owners[0] ? pulledIn(owners[0]) : IN_ENVIRONMENT) : null;
   }
 
+  const importedIn = memo((path: string) => snapshot.text(path)?.match(IMPORTED) ?? []);
+  const isImported = memo((distribution: string) =>
+    snapshot
+      .entries()
+      .keys()
+      .filter((path) => path.endsWith(".py"))
+      .some((path) => importedIn(path).some((module) => provides(distribution, module.split(".")))),
+  );
+
+  /** A lock file does not say what a distribution is imported as. One that no import accounts for may be this one. */
+  function unaccountedFor(top: string, { requirements }: Declared, installed: Installed): string | undefined {
+    if (isWellKnown(top)) return undefined;
+    const obscure = requirements.filter(({ name, optional }) => !optional && !TOOL.test(name) && !isTabled(name));
+    const found = obscure.find(({ name }) => !installed.hasDistribution(name) && !isImported(name));
+    return found && `${found.name} may provide it, but is not installed`;
+  }
+
   function explainAbsence(from: string, parts: string[]): Resolution {
     const top = parts[0] as string;
     if (FROM_HOST.test(top)) return { status: "unknown" };
-    const doubt = doubtAbout(top, declarations.of(from), installedFor(folderOf(from)));
+    const [declared, installed] = [declarations.of(from), installedFor(folderOf(from))];
+    const doubt = doubtAbout(top, declared, installed) ?? unaccountedFor(top, declared, installed);
     if (doubt) return { status: "unknown", doubt };
     const detail = `${parts.join(".")} is not in the standard library, and no declared, locked or installed package provides it`;
     return { status: "missing", subtype: "undeclared_package", detail };
