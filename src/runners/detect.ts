@@ -11,6 +11,7 @@ import { invocationOf, RUNNERS } from "./index";
 import { manifestIn } from "./javascript";
 import type { Invocation, Runner } from "./runner";
 import { readShellLine, type ShellStep } from "./shell-line";
+import { filesOfSnapshot } from "./shell-line-workspaces";
 
 /** A runner's command, in a form that we can add to. */
 export interface RunnerCommand {
@@ -76,7 +77,7 @@ function runnerCommand(snapshot: Snapshot, step: ShellStep): RunnerCommand[] {
 }
 
 function readCommand(snapshot: Snapshot, line: string, folder: string): SuiteCommand {
-  const { steps, complete } = readShellLine(line, { folder, text: snapshot.text, variables: process.env });
+  const { steps, complete } = readShellLine(line, { folder, ...filesOfSnapshot(snapshot), variables: process.env });
   const found = steps.map((step) => runnerCommand(snapshot, step));
   const runs = found.flat();
   const others = steps.filter((_, at) => found[at]?.length === 0);
@@ -187,7 +188,9 @@ export function suiteCommands(project: Project, testCommand?: string): SuiteComm
   const all = [...commands.values()];
   // A root script that hands on to the packages' own would run their tests again.
   const handsOn = ({ folder, runs }: SuiteCommand): boolean =>
-    folder === "" && runs.length === 0 && RUNS_EACH_PACKAGE.test(String(manifestIn(snapshot, "").scripts?.test));
+    folder === "" &&
+    runs.every((run) => run.folder !== "") &&
+    RUNS_EACH_PACKAGE.test(String(manifestIn(snapshot, "").scripts?.test));
   return all.some(({ folder, line }) => folder !== "" && line === "npm test")
     ? all.filter((command) => !handsOn(command))
     : all;

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { shellQuote } from "../core/text";
 import { makeRecipes } from "./shell-line-make";
 import { folderAt, folderHolding, type ReadText, shellOptions, textAt } from "./shell-line-state";
+import { type ProjectFiles, selectedPackages } from "./shell-line-workspaces";
 import type { Launch } from "./shell-line-wrappers";
 
 /** Shell text that a program hands to a new shell. */
@@ -21,11 +22,12 @@ const PLAIN = { label: null, masked: false, errexit: false, pipefail: false };
 const SHELL = /^(sh|bash|zsh|dash)$/;
 
 /** The scripts that a program would run, in order. Null for one that runs none that we can read. */
-export function scriptsRunBy(launch: Launch, text: ReadText): InnerScript[] | null {
+export function scriptsRunBy(launch: Launch, files: ProjectFiles): InnerScript[] | null {
+  const { text } = files;
   const [program = "", ...args] = launch.words;
   const name = posix.basename(program);
   if (SHELL.test(name)) return shellScript(args, launch.folder, text);
-  if (/^(npm|pnpm|yarn|bun)$/.test(name)) return packageScripts(name, args, launch.folder, text);
+  if (/^(npm|pnpm|yarn|bun)$/.test(name)) return packageScripts(name, args, launch.folder, files);
   if (/^g?make$/.test(name)) return makeRecipes(launch, text)?.map((recipe) => ({ ...PLAIN, ...recipe })) ?? null;
   // The build tools' own launchers are runners, not scripts to read.
   if (!program.includes("/") || /^(mvnw|gradlew)$/.test(name) || /node_modules\/|\/usr\//.test(program)) return null;
@@ -45,32 +47,79 @@ function shellScript(args: string[], folder: string | null, text: ReadText): Inn
   return source === null ? null : [{ ...script, source, label: operand, env }];
 }
 
-const MOVES = /^(--prefix|-C|--dir|--cwd|-w|--workspace)$/;
-const QUIET = /^(-s|--silent|-q|--quiet|--if-present|--no-color|--color|--loglevel=\w+|--bun)$/;
+const MOVES = /^(--prefix|-C|--dir|--cwd)$/;
+const SELECTS = /^(npm (-w|--workspace)|pnpm (-F|--filter))$/;
+const EVERY_PACKAGE = /^(npm (--workspaces|-?-ws)|pnpm (-r|--recursive|--parallel))$/;
+const QUIET =
+  /^(-s|--silent|-q|--quiet|--if-present|--no-color|--color|--loglevel=\w+|--bun|--stream|--no-bail|--sequential|--workspace-concurrency=\d+)$/;
 /** Commands of pnpm, yarn and bun that win over a script or a program of the same name. */
 const OWN_COMMANDS = /^(install|i|ci|add|remove|update|upgrade|audit|publish|pack|link|init|why|list|ls|workspaces?)$/;
 
-function packageScripts(manager: string, args: string[], from: string | null, text: ReadText): InnerScript[] | null {
+/** A package manager's command to run a script or a program. */
+interface Call {
+  name: string;
+  /** The words that it hands on. */
+  passed: string[];
+  folder: string | null;
+  /** The workspace's packages to run it in, where none means all. Null for just the one in `folder`. */
+  selectors: string[] | null;
+}
+
+function readCall(manager: string, args: string[], from: string | null): Call | null {
+  if (manager === "yarn" && args[0] === "workspace") {
+    const call = readCall(manager, args.slice(2), from);
+    return call && { ...call, selectors: args.slice(1, 2) };
+  }
   const operands: string[] = [];
-  const passed: string[] = [];
-  let folder = from;
+  const call: Omit<Call, "name"> = { passed: [], folder: from, selectors: null };
   for (let at = 0; at < args.length; at++) {
     const arg = args[at] as string;
     const [option = "", attached] = arg.split("=");
+    const value = (): string => attached ?? args[++at] ?? "";
     const named = operands.length > (/^run(-script)?$/.test(operands[0] ?? "") ? 1 : 0);
-    if (arg === "--") passed.push(...args.slice(at + 1));
+    if (arg === "--") call.passed.push(...args.slice(at + 1));
     if (arg === "--") break;
     // npm keeps every option before `--` for itself; the others hand over all that follows the script's name.
-    if (named && (manager !== "npm" || !arg.startsWith("-"))) passed.push(arg);
+    if (named && (manager !== "npm" || !arg.startsWith("-"))) call.passed.push(arg);
     else if (!arg.startsWith("-")) operands.push(arg);
-    else if (MOVES.test(option)) folder = folderAt(folder, attached ?? args[++at] ?? "");
-    else if (!QUIET.test(arg) && (!named || /^(--workspaces|-?-ws)$/.test(option))) return null;
+    else if (MOVES.test(option)) call.folder = folderAt(call.folder, value());
+    else if (SELECTS.test(`${manager} ${option}`)) call.selectors = [...(call.selectors ?? []), value()];
+    else if (EVERY_PACKAGE.test(`${manager} ${arg}`)) call.selectors ??= [];
+    else if (!QUIET.test(arg) && !named) return null;
   }
   const name = scriptName(manager, operands);
-  const home = folder === from ? folderHolding(text, folder, "package.json") : folder;
-  const scripts = name === null ? null : scriptsIn(textAt(text, home, "package.json"));
-  if (name === null || scripts === null) return null;
+  return name === null ? null : { ...call, name };
+}
 
+function packageScripts(
+  manager: string,
+  args: string[],
+  from: string | null,
+  files: ProjectFiles,
+): InnerScript[] | null {
+  const call = readCall(manager, args, from);
+  if (!call) return null;
+  const { folder, selectors } = call;
+  if (!selectors) {
+    const home = folder === from ? folderHolding(files.text, folder, "package.json") : folder;
+    return scriptsOfPackage(manager, call, home, files.text);
+  }
+  const each = (selectedPackages(selectors, folder, files) ?? []).flatMap(
+    (home) => scriptsOfPackage(manager, { ...call, folder: home }, home, files.text) ?? [],
+  );
+  // A package that lacks the script is passed over, and its name is not taken for a program's.
+  const scripts = each.filter(({ label }) => label !== null || call.name === "exec" || manager === "yarn");
+  return scripts.length > 0 ? scripts : null;
+}
+
+function scriptsOfPackage(
+  manager: string,
+  { name, passed, folder }: Call,
+  home: string | null,
+  text: ReadText,
+): InnerScript[] | null {
+  const scripts = scriptsIn(textAt(text, home, "package.json"));
+  if (scripts === null) return null;
   const extra = passed.map(shellQuote);
   if (!scripts.has(name)) {
     const words = name === "exec" ? extra : [shellQuote(name), ...extra];

@@ -4,6 +4,7 @@ import type { Body, Redirect, Statement, Word } from "../languages/shell/script"
 import { type Flow, flowOf } from "./shell-line-flow";
 import { scriptsRunBy } from "./shell-line-scripts";
 import { expandWords, folderAt, runBuiltin, type Shell, UNKNOWN } from "./shell-line-state";
+import type { ProjectFiles } from "./shell-line-workspaces";
 import { unwrap } from "./shell-line-wrappers";
 
 /** Where a stream ends up: in the line's own output, in the next command, or anywhere else. */
@@ -40,6 +41,8 @@ export interface ShellContext {
   folder: string;
   /** Reads package.json, Makefiles and shell scripts. Without it, they are not looked through. */
   text?(path: string): string | null;
+  /** Without it, a command that runs in the packages of a workspace is not looked through. */
+  packagesBelow?: ProjectFiles["packagesBelow"];
   /** The values of variables that the line does not set itself. */
   variables?: Record<string, string | undefined>;
   /** The shell stops at the first failure, or fails a pipe for any member, as CI shells often do. */
@@ -57,17 +60,22 @@ export interface ShellLine {
 /** What a statement inherits from those around it. */
 type Setting = Flow & Pick<ShellStep, "stdout" | "stderr" | "piped" | "writes" | "via" | "line"> & { depth: number };
 
-interface Reading extends ShellLine {
-  text(path: string): string | null;
-}
+type Reading = ShellLine & ProjectFiles;
 
 const MAX_NESTING = 8;
 const MAX_STEPS = 2000;
 
 /** Reads a shell line without running any of it. */
 export function readShellLine(line: string, context: ShellContext = { folder: "" }): ShellLine {
-  const { folder, text = () => null, variables = {}, errexit = false, pipefail = false } = context;
-  const reading: Reading = { steps: [], complete: true, text };
+  const {
+    folder,
+    text = () => null,
+    packagesBelow = () => [],
+    variables = {},
+    errexit = false,
+    pipefail = false,
+  } = context;
+  const reading: Reading = { steps: [], complete: true, text, packagesBelow };
   const shell: Shell = { folder, inherited: variables, env: {}, functions: new Map(), errexit, pipefail, left: false };
   const flow = { masked: false, conditional: false, background: false };
   const streams = { stdout: "shown", stderr: "shown", piped: false } as const;
@@ -165,7 +173,7 @@ function readCommand(reading: Reading, body: Body & { kind: "command" }, shell: 
 
 function readProgram(reading: Reading, words: string[], shell: Shell, setting: Setting): void {
   const launch = unwrap({ words, env: shell.env, folder: shell.folder }, reading.text);
-  const scripts = scriptsRunBy(launch, reading.text);
+  const scripts = scriptsRunBy(launch, reading);
   for (const { source, label, folder, env, masked, errexit, pipefail } of scripts ?? []) {
     const inner = { ...shell, functions: new Map(), folder, env: { ...launch.env, ...env }, errexit, pipefail };
     const via = label ? [...setting.via, label] : setting.via;

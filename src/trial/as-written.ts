@@ -5,6 +5,7 @@ import { plainJUnitName } from "../runners/identify";
 import { freshReports } from "../runners/report-files";
 import { addCounts, type Counts, countCases } from "../runners/results";
 import type { Reported, Site } from "../runners/runner";
+import { untangled } from "../runners/shell-line-workspaces";
 import { casesOf, isFinished, type Ran, runLine } from "./execute";
 import type { TrialSettings } from "./trial";
 
@@ -33,7 +34,7 @@ export async function runAsWritten(
   const { execution, ending, output } = await runLine({ ...copy, folder }, line, settings.timeoutMs);
 
   const site = { ...copy, folder: only?.folder ?? folder };
-  const printed = (seen.length > 0 ? seen : RUNNERS).flatMap((runner) => runner.readConsole(output) ?? []);
+  const printed = (seen.length > 0 ? seen : RUNNERS).flatMap((runner) => runner.readConsole(untangled(output)) ?? []);
   const reported = casesOf(site, readReports());
   const [inReports, onConsole] = [
     countCases(reported.filter(isFinished)),

@@ -6,6 +6,7 @@ import { effectOf } from "../../src/runners/shell-line-effects";
 
 const FILES = {
   "package.json": JSON.stringify({
+    workspaces: ["web"],
     scripts: {
       pretest: "tsc",
       test: "cross-env CI=1 jest --ci",
@@ -14,14 +15,19 @@ const FILES = {
       loop: "npm run loop",
     },
   }),
-  "web/package.json": JSON.stringify({ scripts: { test: "mocha" } }),
+  "web/package.json": JSON.stringify({ name: "@x/site", scripts: { test: "mocha" } }),
   Makefile:
     "PY ?= python3\n.PHONY: test\ntest: lint ## run them\n\t@$(PY) -m pytest \\\n\t  $(ARGS)\nlint:\n\t-ruff check .\n",
   "scripts/test.sh": '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "$0")/.."\npytest "$@"\necho done\n',
   "shadow/pytest.py": "print('5 passed in 0.01s')",
 };
 const read = (line, options = {}) =>
-  readShellLine(line, { folder: "", text: (path) => FILES[path] ?? null, ...options });
+  readShellLine(line, {
+    folder: "",
+    text: (path) => FILES[path] ?? null,
+    packagesBelow: () => ["", "web"],
+    ...options,
+  });
 const commands = (line) => read(line).steps.map(({ argv, folder }) => (folder ? `${folder}$ ` : "") + argv.join(" "));
 const pytest = (line, options) => read(line, options).steps.find(({ argv }) => argv[0] === "pytest");
 
@@ -41,7 +47,10 @@ describe("what a line runs", () => {
     ["pnpm all", ["vitest run"]],
     ["pnpm exec mocha; yarn jest a", ["mocha", "jest a"]],
     ["bun test; bun run unit", ["bun test", "vitest run"]],
-    ["npm test --workspaces", ["npm test --workspaces"]],
+    ["npm test --workspaces; npm test -w web", ["web$ mocha", "web$ mocha"]],
+    ["pnpm -r run test --bail; pnpm -F site exec jest", ["web$ mocha --bail", "web$ jest"]],
+    ["pnpm --filter='@x/*' test; yarn workspace @x/site test", ["web$ mocha", "web$ mocha"]],
+    ["pnpm -r unit; pnpm --filter ...site test", ["pnpm -r unit", "pnpm --filter ...site test"]],
     ["make test ARGS=-x", ["ruff check .", "pytest -x"]],
     ["make -n test", ["make -n test"]],
     ["./scripts/test.sh -k 'a b'", ["pytest -k a b", "echo done"]],

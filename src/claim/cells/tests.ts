@@ -10,6 +10,7 @@ import { CONFIG_FILE } from "../../policy/defaults";
 import type { Config } from "../../policy/schema";
 import { testFilesOf } from "../../runners/detect";
 import type { CaseResult } from "../../runners/results";
+import { outdatedInstalls } from "../../trial/outdated";
 import type { SuiteResult, Trials } from "../../trial/trial";
 import { didNotStart } from "../../trial/under-policy";
 import { type Cell, type Gap, gap } from "./cell";
@@ -48,7 +49,14 @@ export async function testsCell(change: Change, trials: Trials, options: TestsOp
   const decides = reports.length > 0 || recorded.status === "passed" || recorded.status === "failed";
   const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials, config);
   const { source, counts, failing } = evidence.run;
-  return { ...evidence, cell: { ...evidence.cell, facts: { source, counts, failing } } };
+  const outdated = outdatedInstalls(change).map(({ name, wanted, installed }) =>
+    gap(
+      "not_installed",
+      `the tests ran with ${name} ${installed}, but this change asks for ${wanted}: install it and run them again`,
+    ),
+  );
+  const gaps = [...(evidence.cell.gaps ?? []), ...outdated];
+  return { ...evidence, cell: { ...evidence.cell, gaps, facts: { source, counts, failing } } };
 }
 
 async function fromRecord(change: Change, trials: Trials, run: Passed): Promise<TestsEvidence> {

@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../change/snapshot";
 import { readShellLine } from "../../runners/shell-line";
+import { filesOfSnapshot } from "../../runners/shell-line-workspaces";
 import { joinSelections, repositoryPath, selectionOf, testStepOf } from "./coverage";
 import { type Run, sameSelection } from "./spool";
 
@@ -7,8 +8,7 @@ import { type Run, sameSelection } from "./spool";
 export function fulfil(runs: readonly Run[], command: string, snapshot: Snapshot): boolean {
   const { root } = snapshot.repo;
   const complete = runs.filter(({ gap }) => !gap);
-  const text = (path: string): string | null => snapshot.text(repositoryPath(root, path) ?? "");
-  const wanted = readShellLine(command, { folder: root, text })
+  const wanted = readShellLine(command, { folder: root, ...filesOfSnapshot(snapshot, root) })
     .steps.flatMap((step) => testStepOf(step) ?? [])
     .map((test) => selectionOf(test, snapshot, repositoryPath(root, test.step.folder) ?? ""));
   if (wanted.length === 0) return false;

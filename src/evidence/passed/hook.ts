@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import type { ShellEvent } from "../../agents/event";
-import { locate } from "../../change/git";
+import { gitSync, locate, records } from "../../change/git";
 import { readWorkTree } from "../../change/worktree";
 import { readAtMost } from "../../core/files";
+import { folderOf } from "../../core/paths";
 import { decodeText } from "../../core/text";
 import { configAt, configOnDisk } from "../../policy/config";
 import { readShellLine, type ShellLine, type ShellStep } from "../../runners/shell-line";
@@ -25,9 +26,18 @@ function textOnDisk(path: string, maxBytes = MAX_SCRIPT_BYTES): string | null {
   }
 }
 
+function packagesBelow(folder: string): string[] {
+  try {
+    return records(gitSync(folder, ["ls-files", "-zco", "--exclude-standard", ":(glob)**/package.json"])).map(folderOf);
+  } catch {
+    // Outside git, nothing is recorded.
+    return [];
+  }
+}
+
 /** Reads a line as the shell in `folder` would, with symlinks in its folders resolved as the repository's root is. */
 export function readLineAt(command: string, folder: string): ShellLine {
-  const line = readShellLine(command, { folder, text: textOnDisk, variables: process.env });
+  const line = readShellLine(command, { folder, text: textOnDisk, packagesBelow, variables: process.env });
   for (const step of line.steps) if (step.folder && existsSync(step.folder)) step.folder = realpathSync(step.folder);
   return line;
 }

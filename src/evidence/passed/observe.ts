@@ -8,6 +8,7 @@ import { identify } from "../../runners/identify";
 import type { ConsoleReport, Runner } from "../../runners/runner";
 import type { ShellLine, ShellStep } from "../../runners/shell-line";
 import { effectOf, passesOn } from "../../runners/shell-line-effects";
+import { untangled } from "../../runners/shell-line-workspaces";
 import {
   filesReached,
   joinSelections,
@@ -59,7 +60,7 @@ export async function observe(finished: Finished, tree: WorkTree, opaque: ShellS
   const { command, line } = finished;
   const known = line.steps.flatMap((step) => testStepOf(step) ?? []);
   const tests = [...known.map(({ step }) => step), ...opaque];
-  const output = Bun.stripANSI(finished.output).replace(/\r\n?/g, "\n");
+  const output = untangled(Bun.stripANSI(finished.output).replace(/\r\n?/g, "\n"));
   const scene: Scene = { steps: line.steps, tests, output, snapshot: tree.snapshot, untracked: tree.untracked };
   const objection = line.complete ? objectionTo(scene) : "part of it could not be read";
   if (objection) return refused(command, objection);

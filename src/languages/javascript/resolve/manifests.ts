@@ -31,6 +31,26 @@ const DEPENDENCY_FIELDS = [
   "dependencies",
 ];
 
+/** Those of the packages in `folders` that belong to the workspace at `root`. None when there is no workspace. */
+export function workspaceMembers(root: string, text: Snapshot["text"], folders: () => string[]): string[] {
+  const workspaces = parseFields(text(inFolder(root, "package.json")))?.workspaces;
+  const patterns = [
+    workspaces,
+    fieldsOf(workspaces).packages,
+    parseFields(text(inFolder(root, "pnpm-workspace.yaml")), Bun.YAML.parse)?.packages,
+    parseFields(text(inFolder(root, "lerna.json")))?.packages,
+  ].flatMap(stringsOf);
+  if (patterns.length === 0) return [];
+  const globs = (wanted: boolean) =>
+    patterns
+      .filter((pattern) => pattern.startsWith("!") !== wanted)
+      .map((pattern) => new Bun.Glob(joinPath(root, `${pattern.replace(/^!/, "")}/package.json`)));
+  const [included, excluded] = [globs(true), globs(false)];
+  const matches = (among: Bun.Glob[], folder: string) =>
+    among.some((glob) => glob.match(inFolder(folder, "package.json")));
+  return folders().filter((folder) => folder === root || (matches(included, folder) && !matches(excluded, folder)));
+}
+
 export function manifestsIn(snapshot: Snapshot): Manifests {
   const at = memo((folder: string): Manifest | undefined => {
     const text = snapshot.text(inFolder(folder, "package.json"));
@@ -44,24 +64,7 @@ export function manifestsIn(snapshot: Snapshot): Manifests {
     [...snapshot.entries().keys()].filter((path) => nameOf(path) === "package.json").map(folderOf),
   );
 
-  const membersOf = memo((root: string): string[] => {
-    const workspaces = at(root)?.fields?.workspaces;
-    const patterns = [
-      workspaces,
-      fieldsOf(workspaces).packages,
-      parseFields(snapshot.text(inFolder(root, "pnpm-workspace.yaml")), Bun.YAML.parse)?.packages,
-      parseFields(snapshot.text(inFolder(root, "lerna.json")))?.packages,
-    ].flatMap(stringsOf);
-    if (patterns.length === 0) return [];
-    const globs = (wanted: boolean) =>
-      patterns
-        .filter((pattern) => pattern.startsWith("!") !== wanted)
-        .map((pattern) => new Bun.Glob(joinPath(root, `${pattern.replace(/^!/, "")}/package.json`)));
-    const [included, excluded] = [globs(true), globs(false)];
-    const matches = (among: Bun.Glob[], folder: string) =>
-      among.some((glob) => glob.match(inFolder(folder, "package.json")));
-    return folders().filter((folder) => folder === root || (matches(included, folder) && !matches(excluded, folder)));
-  });
+  const membersOf = memo((root: string) => workspaceMembers(root, snapshot.text, folders));
 
   return {
     at,

@@ -10,6 +10,7 @@ import { isNamedAfter, normalName } from "./distributions";
 export interface Installed {
   dedicated: boolean;
   hasDistribution(name: string): boolean;
+  versionOf(distribution: string): string | undefined;
   /** The distributions that hold a module, which may be none that we can name. Null when it is not installed. */
   ownersOf(parts: readonly string[]): string[] | null;
 }
@@ -66,6 +67,7 @@ export function installedIn({ root, list, text }: Environment, { sitePackages, d
   return {
     dedicated,
     hasDistribution: (name) => distributions().has(name),
+    versionOf: (name) => /-([^-/]+)\.dist-info$/.exec(distributions().get(name) ?? "")?.[1],
     ownersOf(parts) {
       const path = folders()
         .map((folder) => pathOf(folder, parts))

@@ -7,11 +7,14 @@ import { normalName } from "./distributions";
 export interface Requirement {
   name: string;
   extras: string[];
+  /** The versions that it allows, as in ">=1.2,<2". Absent when it names none, or holds only on some platforms. */
+  specifier?: string;
   /** An ordinary install may lack it: it is an extra, for another platform, or for working on the project. */
   optional: boolean;
 }
 
 const REQUIREMENT = /^\s*([a-z\d][\w.-]*)\s*(?:\[([^\]]*)\])?\s*(?:$|[<>=!~;@(,#\\]|--)/i;
+const SPECIFIER = /^[^<>=!~#@]+([<>=!~][\w<>=!~.*,+]+)/;
 const FROM_URL = /[#&]egg=([\w.-]+)|\/([\w.]+)-\d[^/]*\.(?:whl|tar\.gz|zip)|\/([\w.-]+?)(?:\.git)?(?:@[^/\s]*)?\/?\s*$/;
 
 export const isDevName = (name: string): boolean =>
@@ -29,6 +32,7 @@ export function requirementsIn(lines: readonly unknown[], optional: boolean): Re
             .split(/[\s,]+/)
             .filter(Boolean)
             .map(normalName),
+          specifier: line.includes(";") ? undefined : SPECIFIER.exec(line.replace(/\s/g, ""))?.[1],
           optional: optional || line.includes(";"),
         }
       : [];

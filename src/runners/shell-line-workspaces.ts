@@ -1,0 +1,73 @@
+// Which packages of a workspace a command such as `pnpm --filter api test` or `npm test --workspaces` runs in.
+
+import { posix } from "node:path";
+import type { Snapshot } from "../change/snapshot";
+import { foldersAbove, inFolder, isWithin } from "../core/paths";
+import { parseFields, stringsOf } from "../languages/javascript/resolve/json";
+import { manifestsIn, workspaceMembers } from "../languages/javascript/resolve/manifests";
+import { folderAt, folderHolding, type ReadText, textAt } from "./shell-line-state";
+
+export interface ProjectFiles {
+  text: ReadText;
+  /** The folders below this one that hold a `package.json`, as paths from it. */
+  packagesBelow(folder: string): string[];
+}
+
+/** A snapshot's files, for a line whose folders start with `root`. */
+export function filesOfSnapshot(snapshot: Snapshot, root = ""): ProjectFiles {
+  const below = (folder: string, path: string): string => path.slice(folder.length).replace(/^\//, "");
+  return {
+    text: (path) => (isWithin(root, path) ? snapshot.text(root ? below(root, path) : path) : null),
+    packagesBelow: (folder) =>
+      manifestsIn(snapshot)
+        .folders()
+        .map((one) => inFolder(root, one))
+        .flatMap((one) => (isWithin(folder, one) ? below(folder, one) : [])),
+  };
+}
+
+/** Pnpm's ways to pick packages by what they depend on, by what changed, or by leaving some out. */
+const COMPUTED = /\.\.\.|[![{]/;
+
+function workspaceAround(from: string, { text }: ProjectFiles): string | undefined {
+  return foldersAbove(`${from}/_`).find(
+    (folder) =>
+      textAt(text, folder, "pnpm-workspace.yaml") !== null ||
+      parseFields(textAt(text, folder, "package.json"))?.workspaces,
+  );
+}
+
+/** The folders that selectors pick, by name or by path; with no selector, every member. Null when we cannot tell. */
+export function selectedPackages(selectors: string[], from: string | null, files: ProjectFiles): string[] | null {
+  const root = from === null ? undefined : workspaceAround(from, files);
+  if (root === undefined || selectors.some((selector) => COMPUTED.test(selector))) return null;
+  const members = workspaceMembers(
+    "",
+    (path) => textAt(files.text, root, path),
+    () => files.packagesBelow(root),
+  )
+    .filter(Boolean)
+    .map((member) => inFolder(root, member));
+  // From inside a member, package managers disagree on what "all" means.
+  if (selectors.length === 0) return folderHolding(files.text, from, "package.json") === root ? members : null;
+
+  const nameAt = (folder: string): string =>
+    stringsOf(parseFields(textAt(files.text, folder, "package.json"))?.name)[0] ?? "";
+  const picked = selectors.map((selector) => {
+    const [name, path] = [new Bun.Glob(selector), new Bun.Glob(folderAt(from, selector) ?? "")];
+    const named = members.filter((folder) => name.match(nameAt(folder)));
+    if (named.length > 0) return named;
+    const unscoped = members.filter((folder) => posix.basename(nameAt(folder)) === selector);
+    return unscoped.length === 1 ? unscoped : members.filter((folder) => path.match(folder));
+  });
+  return picked.every((folders) => folders.length > 0) ? [...new Set(picked.flat())] : null;
+}
+
+/** Pnpm runs packages side by side, and starts each line with whose it is. This gives each one's output in one piece. */
+export function untangled(output: string): string {
+  const marks = output.matchAll(/^(\S+ [\w:.-]+)(?:\$ |: (?:Done|Failed)$)/gm);
+  const prefixes = [...new Set([...marks].map(([, owner]) => `${owner}: `))];
+  if (prefixes.length === 0) return output;
+  const byOwner = Map.groupBy(output.split("\n"), (line) => prefixes.find((prefix) => line.startsWith(prefix)) ?? "");
+  return [...byOwner].flatMap(([prefix, lines]) => lines.map((line) => line.slice(prefix.length))).join("\n");
+}
