@@ -26,6 +26,7 @@ export const command = defineCommand({
     if (existsSync(join(root, SET_PATH))) {
       console.error(`${SET_PATH} exists and is left as it is. A new set would start like this:`);
       say(text.trimEnd());
+      console.error(`For a new task, put that in ${SET_PATH}, edit it, then run: shipmoor claim-check approve`);
     } else {
       writeAtomic(statePath(root, SET_NAME), text);
       say(`Wrote ${SET_PATH}. Edit it, then approve it:\n  shipmoor claim-check approve`);

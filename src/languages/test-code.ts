@@ -10,7 +10,9 @@ export function isTestCode(path: string): boolean {
   // Go and Java say which of their files are tests, whatever the folder is called.
   if (path.endsWith(".go")) return /_test\.go$|(^|\/)(testdata|testutils?)\//.test(path);
   if (/(^|\/)src\/main\//.test(path) && path.endsWith(".java")) return false;
-  return TEST_FILE.test(path) || TEST_FOLDER.test(path) || TEST_SUPPORT.test(path);
+  // In Python, a package called `spec` is about some specification.
+  const folders = path.endsWith(".py") ? path.replace(/(?<=\/)specs?\//g, "") : path;
+  return TEST_FILE.test(path) || TEST_FOLDER.test(folders) || TEST_SUPPORT.test(path);
 }
 
 /** Files in which a runner may find tests. Rust keeps them beside the code. */

@@ -26,6 +26,7 @@ test.each([
   ["Show upload progress in the status bar", TICKET],
   ["Add support for dark mode", "Add support for CSV export"],
   ["Enable the response cache", "Disable the response cache"],
+  ["natural_list accepts a conjunction", "natural_list can put an Oxford comma before the last item"],
   ["上传失败时重试", "把登录邮件翻译成瑞典语"],
 ])("%p diverges from %p", (a, b) => {
   expect([agree(a, b), agree(b, a)]).toEqual([false, false]);
@@ -50,6 +51,8 @@ test.each([
     "# T\n\nRound up to 1.5 kg. Refuse zero!\n\n```\n- code\n```\n<!-- - hint -->\n",
     ["Round up to 1.5 kg.", "Refuse zero!"],
   ],
+  ["h2. Summary\nFix totals\n\nh2. Acceptance criteria\n# One holds\n# Two holds", ["One holds", "Two holds"]],
+  ["### Expected behavior\n\nIt works.\n\n### Checklist\n\n- [x] I have searched the issues", ["It works."]],
   ["# Only a title", ["Only a title"]],
 ])("criteria derived from ticket %#", (ticket, criteria) => {
   expect(deriveCriteria(ticket)).toEqual(criteria);

@@ -72,6 +72,12 @@ describe("proof", () => {
       'assert.match(fs.readFileSync("src/rates.js", "utf8"), /ceil/);\nassert.equal(rates.kilos(2000), 2);',
       "cannot_check",
     ],
+    [
+      "a new constant is only mentioned beside an old check",
+      source("ceil", "export const SIZES = [1];"),
+      "const unused = rates.SIZES.length;\nassert.equal(rates.kilos(2000), 2);",
+      "cannot_check",
+    ],
     ["the test has no check", GRAMS, "rates.grams(1);", "cannot_check"],
     ["the fix is wrong", source("round"), PROOF, "unsatisfied"],
   ])("when %s", (_, code, body, result) => {
@@ -92,7 +98,8 @@ export class Empty {}`;
       source("ceil", STORE),
       {
         "assert.equal(rates.save.length, 1);": REFUSED,
-        'assert.ok(Object.keys(rates).includes("later"));': REFUSED,
+        'fs.readFileSync("NOTES.md");\nassert.equal(rates.kilos(2000), 2);': REFUSED,
+        'assert.ok(Object.keys(rates).includes("Empty"));': REFUSED,
         "assert.ok(new rates.Empty() instanceof rates.Empty);": REFUSED,
         "assert.ok(rates.Empty);\nassert.equal(rates.kilos(2000), 2);": REFUSED,
         'assert.ok(fs.existsSync("NOTES.md"));\nassert.equal(rates.kilos(2000), 2);': REFUSED,

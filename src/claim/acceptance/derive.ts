@@ -6,6 +6,8 @@ const CRITERIA_HEADING = /acceptance|criteria|requirements?|definition of done|d
 const OTHER_HEADING = /out of scope|non-?goals?|reproduc|environment|notes?\b|links?\b|references?|related|actual/i;
 const HEADING = /^\s*(?:#+\s+(.+)|\*\*(.+?)\*\*:?|(\p{L}[^.:]{0,40}):)\s*$/u;
 const ITEM = /^\s*(?:[-*+•]|\d+[.)])\s+(\[[ xX]\]\s+)?(\S.*)$/;
+/** What an issue form has its reporter tick. */
+const PLEDGE = /^I(['’]ve| have| agree| confirm| searched| checked| read)\b/;
 const SCENARIO = /^\s*Scenario(?: Outline)?:\s*(\S.*)$/i;
 
 interface Line {
@@ -55,7 +57,7 @@ export function deriveCriteria(ticket: string): string[] {
   const ofKind = (from: Line[], kind: Line["kind"]): string[] =>
     from.filter((line) => line.kind === kind).map(({ text }) => text);
   const lists = (from: Line[]): string[][] => [
-    ofKind(from, "checkbox"),
+    ofKind(from, "checkbox").filter((text) => !PLEDGE.test(text)),
     ofKind(from, "scenario"),
     ofKind(from, "bullet"),
   ];

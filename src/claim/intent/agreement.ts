@@ -89,7 +89,18 @@ function contradict(a: string, b: string): boolean {
   return OPPOSITES.some(([x, y]) => (says(left, x, y) && says(right, y, x)) || (says(left, y, x) && says(right, x, y)));
 }
 
-export function agree(a: string, b: string): boolean {
+const IDENTIFIER = /\b[a-z]\w*(?:_\w+|[a-z][A-Z]\w*)|\b[A-Z][a-z]+[A-Z]\w*/g;
+
+/** Two tasks on one function both name it, so that name counts as one word, however many it is made of. */
+function withSharedNamesJoined(a: string, b: string): [string, string] {
+  const shared = new Set(a.match(IDENTIFIER)).intersection(new Set(b.match(IDENTIFIER)));
+  const join = (text: string): string =>
+    text.replace(IDENTIFIER, (name) => (shared.has(name) ? wordsOf(name).join("") : name));
+  return [join(a), join(b)];
+}
+
+export function agree(first: string, second: string): boolean {
+  const [a, b] = withSharedNamesJoined(first, second);
   if (wordsOf(a).join(" ") === wordsOf(b).join(" ")) return true;
   if (contradict(a, b)) return false;
   const [left, right] = [termsOf(a), termsOf(b)];

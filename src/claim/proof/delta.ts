@@ -13,10 +13,15 @@ export interface Changed<T> {
   how: "added" | "edited";
 }
 
+export interface ChangedDeclaration extends Changed<Declaration> {
+  /** The tokens that an edit brought into it, such as a field's name. */
+  gained?: ReadonlySet<string>;
+}
+
 /** What a change does to the product's code. Comments, layout and plain moves count for nothing. */
 export interface Delta {
   functions: Changed<FunctionFact>[];
-  declarations: Changed<Declaration>[];
+  declarations: ChangedDeclaration[];
   /** It edits values that existing code may read: a constant, a table, a top-level statement or a data file. */
   editsValues: boolean;
   /** Every changed file that is not test code. */
@@ -68,7 +73,7 @@ export async function deltaOf(change: Change): Promise<Delta> {
     declarations: files.flatMap(({ declarations }) => declarations),
     editsValues:
       files.some(({ editsValues }) => editsValues) ||
-      product.some(({ path, status }) => status === "modified" && DATA_FILE.test(path)),
+      product.some(({ path, status }) => status !== "deleted" && DATA_FILE.test(path)),
     paths: product.map(({ path }) => path),
     sourcePaths: files.filter(({ differs }) => differs).map(({ path }) => path),
   };
@@ -99,7 +104,7 @@ interface FileDelta {
   edited: Changed<FunctionFact>[];
   added: Located[];
   removed: Located[];
-  declarations: Changed<Declaration>[];
+  declarations: ChangedDeclaration[];
   editsValues: boolean;
 }
 
@@ -119,10 +124,14 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
   const added = functions.added.filter(canDisable);
 
   const declared = pairUp(base?.facts.declarations ?? [], head?.facts.declarations ?? [], (each) => each.qualifiedName);
-  const redeclared = declared.pairs.filter((pair) => differ(pair.base.span, pair.head.span)).map((pair) => pair.head);
-  const declarations = [...redeclared.map(as("edited")), ...declared.added.map(as("added"))].filter(({ item }) =>
-    isProduct(item),
-  );
+  const tokensOf = (version: Version | null, { span }: Declaration) => new Set(version?.code.tokens(span));
+  const redeclared = declared.pairs
+    .filter((pair) => differ(pair.base.span, pair.head.span))
+    .map((pair) => ({
+      ...as("edited")(pair.head),
+      gained: tokensOf(head, pair.head).difference(tokensOf(base, pair.base)),
+    }));
+  const declarations = [...redeclared, ...declared.added.map(as("added"))].filter(({ item }) => isProduct(item));
 
   const statementsDiffer = base !== null && head !== null && looseStatements(base) !== looseStatements(head);
   const removed = [...functions.removed, ...declared.removed].some(isProduct);
@@ -134,7 +143,7 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
     added: head ? added.map((fn) => ({ fn, version: head })) : [],
     removed: base ? functions.removed.map((fn) => ({ fn, version: base })) : [],
     declarations,
-    editsValues: statementsDiffer || redeclared.some(isProduct),
+    editsValues: statementsDiffer || redeclared.some(({ item }) => isProduct(item)),
   };
 }
 

@@ -3,6 +3,7 @@
 import type { Snapshot } from "../../change/snapshot";
 import type { Test } from "../../languages/code";
 import { isTestCode } from "../../languages/test-code";
+import type { Delta } from "./delta";
 import type { Observation } from "./observation";
 import type { Reading } from "./reading";
 
@@ -12,6 +13,10 @@ const MISSING_NAME =
 /** The test failed because something that it names is not there. */
 export const lacksName = ({ outcome, message }: Observation): boolean =>
   outcome === "load_error" || MISSING_NAME.test(message);
+
+/** Besides that, JavaScript gives `undefined` for a missing name, and fails only when something is asked of it. */
+export const mayLackName = (observation: Observation): boolean =>
+  lacksName(observation) || observation.message.includes("Cannot read properties of undefined");
 
 export const failedAnAssertion = ({ message }: Observation): boolean =>
   /Assert(ion)?(Failed)?Error|assertion.*failed/i.test(message);
@@ -35,6 +40,13 @@ export function crashedInProduct({ message }: Observation, code: Snapshot): bool
     .keys()
     .some((path) => !isTestCode(path) && files.some((file) => isSameFile(file, path)));
 }
+
+/** The test itself opened a file of the project that was not there yet. */
+export const missedFile = ({ message }: Observation, { looksAround, strings }: Reading, { paths }: Delta): boolean =>
+  looksAround &&
+  message
+    .split("\n")
+    .some((line) => /no such file/i.test(line) && paths.some((path) => strings.has(path) && line.includes(path)));
 
 /** A check that only looks for a name, a file or source text may be all that failed. */
 export function failedOnSurface(observation: Observation, test: Test, { idle }: Reading): boolean {

@@ -15,7 +15,7 @@ import {
   unlessPassed,
 } from "./conclusion";
 import { addedNames, type Delta, knockOutEdits } from "./delta";
-import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName } from "./failure";
+import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName, mayLackName, missedFile } from "./failure";
 import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
 import { baseWithNewTests, type Prover } from "./prover";
 import { checkedDeclaration, type Reading, readTest } from "./reading";
@@ -103,7 +103,7 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
     flipped
       ? { result: "satisfied", proof: "failed_at_base", reason: `fails without the change${how}` }
       : { result: "satisfied", proof: "needs_change", reason: `cannot load without the change${how}` };
-  const onSurface = failedOnSurface(base, test, reading);
+  const onSurface = failedOnSurface(base, test, reading) || missedFile(base, reading, delta);
   const suspects = onSurface || failsForNewName(base, reading, delta) ? "added" : "all";
   if (await noticesKnockOut({ plan, observe, delta, reading, flipped }, suspects)) {
     return proven(", and fails with the changed code knocked out");
@@ -113,12 +113,15 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   if (onSurface) return cannotCheck(SURFACE_ONLY, CHECK_THE_RESULT);
   // Through unchanged code, a test can still feel an edited constant, or a value that changed code computes on loading.
   const changesValues = delta.editsValues || knockedOut?.outcome === "load_error";
-  const namesNewCode = !addedNames(delta.functions).isDisjointFrom(reading.names.union(reading.strings));
+  const classes = delta.declarations.filter(({ item }) => item.kind === "class");
+  const namesNewCode = !addedNames([...delta.functions, ...classes]).isDisjointFrom(
+    reading.names.union(reading.strings),
+  );
   const testsBehaviour = !lacksName(base) && !reading.looksAround && reading.surface.length === 0 && !namesNewCode;
   if (changesValues && testsBehaviour) return proven(", which edits a value that the code reads");
 
-  if (!knockedOut)
-    return cannotCheck("runs no function and checks no value that the change added or edited", CHECK_THE_RESULT);
+  if (!knockedOut || (suspects === "added" && addedNames(delta.functions).size === 0))
+    return cannotCheck("checks no result and no value that the change added or edited", CHECK_THE_RESULT);
   if (knockedOut.outcome === "passed" || knockedOut.outcome === "failed") {
     const remedy = `${CHECK_THE_RESULT} If that should be empty or false, check a case where it is not, too.`;
     return cannotCheck("still passes with the changed code knocked out", remedy);
@@ -176,12 +179,16 @@ interface Inquiry {
   flipped: ReadonlySet<string> | null;
 }
 
-/** Naming a new function fails at base, and calling an edited one fails in the knock-out, with no check of either. */
-function failsForNewName(base: Observation, { names, surface }: Reading, { functions, declarations }: Delta): boolean {
+/** Naming something new fails at base, and calling an edited function fails in the knock-out, with no check of either. */
+function failsForNewName(
+  base: Observation,
+  { names, usedNames, surface }: Reading,
+  { functions, declarations }: Delta,
+): boolean {
   return (
-    (lacksName(base) || surface.length > 0) &&
-    !addedNames(functions).isDisjointFrom(names) &&
-    addedNames(declarations).isDisjointFrom(names)
+    (mayLackName(base) || surface.length > 0) &&
+    !addedNames([...functions, ...declarations]).isDisjointFrom(names) &&
+    addedNames(declarations).isDisjointFrom(usedNames)
   );
 }
 

@@ -1,11 +1,10 @@
 // What a test's text says about it, where running it cannot tell.
 
 import { effectiveChecks } from "../../evidence/integrity/effective-checks";
-import type { Test } from "../../languages/code";
-import type { Declaration } from "../../languages/facts";
+import type { Step, Test } from "../../languages/code";
 import type { Project } from "../../languages/project";
 import { allExprs, allSteps, exprsIn } from "../../languages/walk";
-import { addedNames, type Changed, type Delta } from "./delta";
+import { addedNames, type ChangedDeclaration, type Delta } from "./delta";
 import { exprsOf, hasRole, hasScratchFolder, isSurface, type LocatedCheck, namesIn, stringsIn } from "./surface";
 
 export interface Reading {
@@ -22,16 +21,29 @@ export interface Reading {
   calls: boolean;
   /** Each name that it mentions, and each part of a dotted one. */
   names: ReadonlySet<string>;
+  /** Those of them that it does something with. */
+  usedNames: ReadonlySet<string>;
   strings: ReadonlySet<string>;
+  tokens: ReadonlySet<string>;
+}
+
+/** `_ = LIMIT` keeps a test from running on the old code, and does nothing else. */
+function onlyMentions(step: Step, names: readonly string[]): boolean {
+  const isDropped =
+    step.kind === "assign"
+      ? step.targets.every((target) => /^\w+$/.test(target) && !names.includes(target))
+      : step.kind === "other" && step.label === "";
+  return isDropped && !exprsIn([step]).some(({ kind }) => kind === "call");
 }
 
 export function readTest(project: Project, test: Test, delta: Delta): Reading {
   const checks = effectiveChecks(project, test);
-  const exprs = [
-    ...exprsIn(test.steps()),
+  const exprsWith = (steps: Step[]) => [
+    ...exprsIn(steps),
     ...test.tables().flatMap(({ rows }) => [...allExprs(rows)]),
     ...checks.flatMap(exprsOf),
   ];
+  const exprs = exprsWith(test.steps());
   const names = exprs.flatMap(namesIn);
   const inScratch = hasScratchFolder([...names, ...test.parameters]);
   const { real = [], surface = [] } = Object.groupBy(checks, (check) =>
@@ -51,7 +63,9 @@ export function readTest(project: Project, test: Test, delta: Delta): Reading {
     looksAround: hasRole(exprs, "inspect") || hasRole(exprs, "read"),
     calls: exprs.some(({ kind }) => kind === "call"),
     names: new Set(names),
+    usedNames: new Set(exprsWith(test.steps().filter((step) => !onlyMentions(step, names))).flatMap(namesIn)),
     strings: new Set(stringsIn(exprs)),
+    tokens: new Set(project.code(test.path)?.tokens(test.span)),
   };
 }
 
@@ -64,7 +78,7 @@ function onlyConstructs({ check, subject, expected }: LocatedCheck, { declaratio
 }
 
 /** The constant, type or table of the change whose value the test checks by name. */
-export function checkedDeclaration({ real }: Reading, delta: Delta): Changed<Declaration> | undefined {
+export function checkedDeclaration({ real, tokens }: Reading, delta: Delta): ChangedDeclaration | undefined {
   const looksAtValue = real.filter(
     (each) => each.check !== "nullish" && each.check !== "throws" && !onlyConstructs(each, delta),
   );
@@ -74,7 +88,13 @@ export function checkedDeclaration({ real }: Reading, delta: Delta): Changed<Dec
   // What a class's new methods do is for the knock-out to show.
   const owners = new Set(delta.functions.map(({ item }) => item.owner));
   const usesChangedCode = delta.functions.some(({ item }) => names.has(item.name));
-  return usesChangedCode
-    ? undefined
-    : delta.declarations.find(({ item }) => names.has(item.name) && !owners.has(item.name));
+  if (usesChangedCode) return undefined;
+  // A type's new field is checked through a variable, or in the text that the type is written out as.
+  const exprs = looksAtValue.flatMap(exprsOf);
+  const words = new Set([...exprs.flatMap(namesIn), ...stringsIn(exprs)].join(" ").toLowerCase().match(/\w+/g));
+  const checksNewField = ({ item, gained = new Set() }: ChangedDeclaration): boolean =>
+    item.kind === "type" && tokens.has(item.name) && [...gained].some((token) => words.has(token.toLowerCase()));
+  return delta.declarations.find(
+    (each) => (names.has(each.item.name) && !owners.has(each.item.name)) || checksNewField(each),
+  );
 }
