@@ -28,7 +28,7 @@ const HOOK = /^(async)?(set_?up|tear_?down|before|after)|^(init|TestMain|pytestm
 function sourceWithout(project: Project, path: string | null, holes: (facts: Facts) => Span[]): string {
   const facts = path && project.facts(path);
   const edits = facts ? holes(facts).map(({ start, end }) => ({ start, end, text: "" })) : [];
-  return applyEdits(facts ? facts.source : "", edits).replace(/\n\s*/g, "\n");
+  return applyEdits(facts ? facts.source : "", edits).replace(/\n[\s;]*/g, "\n");
 }
 
 const spansOf = (parts: readonly { span: Span }[]): Span[] => parts.map(({ span }) => span);
