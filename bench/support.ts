@@ -27,10 +27,16 @@ export function git(cwd: string, ...args: string[]): string {
   return stdout.toString().trim();
 }
 
-/** A clone that may be edited, removed when the benchmark ends. */
-export function throwawayClone(clone: string): string {
+/** Removed when the benchmark ends. */
+export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "shipmoor-bench-"));
   onExit(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A clone that may be edited. */
+export function throwawayClone(clone: string): string {
+  const folder = scratchFolder();
   git(folder, "clone", "--quiet", "--shared", clone, basename(clone));
   return join(folder, basename(clone));
 }
