@@ -250,3 +250,9 @@ describe("suppressions", () => {
     ]);
   });
 });
+
+test("a script may import another language's source as an asset", async () => {
+  expect(
+    await found({ "probe.py": "X = 1\n" }, { "a.ts": 'import text from "./probe.py" with { type: "text" };\n' }),
+  ).toEqual([]);
+});

@@ -22,7 +22,8 @@ function lookupInFiles(layout: Layout, resolve: Resolve, paths: readonly string[
   const files = new Set(paths);
   let complete = true;
   for (const path of files) {
-    const facts = layout.facts(path) as ModuleFacts | null;
+    // A loader decides what a file of another language exports.
+    const facts = /\.[cm]?[jt]sx?$/.test(path) ? (layout.facts(path) as ModuleFacts | null) : null;
     if (facts?.exports.names.includes(name)) return FOUND;
     complete &&= facts !== null && !facts.exports.open && !declaresInComment(facts, name);
     for (const other of facts?.exports.names ?? []) known.add(other);
