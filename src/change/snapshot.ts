@@ -48,10 +48,12 @@ export interface Snapshot {
 export type Identity = Pick<Snapshot, "repo" | "kind" | "label" | "commit">;
 export type Search = Snapshot["search"];
 
-export function makeSnapshot(identity: Identity, list: () => Map<string, Entry>, search?: Search): Snapshot {
-  const entries = lazy(list);
-  return withReaders(identity, entries, (path) => entries().get(path), search);
-}
+export type Files = Pick<Snapshot, "entries" | "entry">;
+
+export const filesIn = (entries: ReadonlyMap<string, Entry>): Files => ({
+  entries: () => entries,
+  entry: (path) => entries.get(path),
+});
 
 /** `parent` with some files replaced, or removed where the value is null. */
 export function overlay(
@@ -67,10 +69,9 @@ export function overlay(
     }
     return merged;
   });
-  const snapshot: Snapshot = withReaders(
+  const snapshot: Snapshot = makeSnapshot(
     { repo: parent.repo, kind: "derived", label: parent.label, commit: null, ...identity },
-    entries,
-    (path) => (changes.has(path) ? (changes.get(path) ?? undefined) : parent.entry(path)),
+    { entries, entry: (path) => (changes.has(path) ? (changes.get(path) ?? undefined) : parent.entry(path)) },
     async (words) => {
       const [inherited, own] = await Promise.all([
         parent.search(words),
@@ -102,12 +103,7 @@ async function containing(snapshot: Snapshot, paths: string[], words: readonly s
   });
 }
 
-function withReaders(
-  identity: Identity,
-  entries: Snapshot["entries"],
-  entry: Snapshot["entry"],
-  search?: Search,
-): Snapshot {
+export function makeSnapshot(identity: Identity, { entries, entry }: Files, search?: Search): Snapshot {
   const { root } = identity.repo;
   const folders = lazy(() => indexFolders(entries().keys()));
   const snapshot: Snapshot = {

@@ -1,33 +1,12 @@
 import { git, type Repository, records, succeeded, tryGit } from "./git";
-import { type Entry, makeSnapshot, type Search, type Snapshot } from "./snapshot";
+import { indexEntry, listedFiles, treeEntry } from "./listing";
+import { type Entry, filesIn, makeSnapshot, type Search, type Snapshot } from "./snapshot";
 
 /** For each path that differs, the version on the older side; null where that side lacks the file. */
 export type Before = Map<string, Entry | null>;
 
 export function storedEntry(path: string, mode = "", oid = ""): Entry | null {
   return mode === "000000" ? null : { path, mode, oid, onDisk: false };
-}
-
-/**
- * Parses `ls-files -v --stage` (tag, mode, oid, stage) or `ls-tree` (mode, type, oid). `unwatched` is told of the files
- * that git takes on trust: those marked assume-unchanged or skip-worktree.
- */
-export function parseListing(
-  output: Buffer,
-  oidField: 1 | 2,
-  onDisk: boolean,
-  unwatched?: string[],
-): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
-  const start = oidField === 1 ? 2 : 0;
-  for (const record of records(output)) {
-    const tab = record.indexOf("\t");
-    const path = record.slice(tab + 1);
-    const oid = oidField === 1 ? record.slice(9, tab - 2) : record.slice(record.lastIndexOf(" ", tab) + 1, tab);
-    entries.set(path, { path, mode: record.slice(start, start + 6), oid, onDisk });
-    if (unwatched && "hsS".includes(record[0] as string)) unwatched.push(path);
-  }
-  return entries;
 }
 
 export const listIndex = (repo: Repository): Promise<Buffer> => git(repo.root, ["ls-files", "-v", "--stage", "-z"]);
@@ -43,8 +22,8 @@ export function grep(repo: Repository, where: string[], prefix = ""): Search {
 
 export async function commitSnapshot(repo: Repository, commit: string, label: string): Promise<Snapshot> {
   const listing = await git(repo.root, ["ls-tree", "-rz", "--full-tree", commit]);
-  const list = (): Map<string, Entry> => parseListing(listing, 2, false);
-  return makeSnapshot({ repo, kind: "commit", label, commit }, list, grep(repo, [commit], `${commit}:`));
+  const files = listedFiles(listing, treeEntry);
+  return makeSnapshot({ repo, kind: "commit", label, commit }, files, grep(repo, [commit], `${commit}:`));
 }
 
 export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
@@ -53,16 +32,16 @@ export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
     listIndex(repo),
     git(repo.root, ["diff-files", "--name-only", "-z", "--diff-filter=A"]),
   ]);
-  const list = (): Map<string, Entry> => {
-    const entries = parseListing(listing, 1, false);
-    for (const path of records(announced)) entries.delete(path);
-    return entries;
-  };
-  return makeSnapshot({ repo, kind: "index", label: "index", commit: null }, list, grep(repo, ["--cached"]));
+  const absent = new Set(records(announced));
+  const files = listedFiles(listing, (record) => {
+    const entry = indexEntry(record, false);
+    return absent.has(entry.path) ? undefined : entry;
+  });
+  return makeSnapshot({ repo, kind: "index", label: "index", commit: null }, files, grep(repo, ["--cached"]));
 }
 
 export const emptySnapshot = (repo: Repository): Snapshot =>
-  makeSnapshot({ repo, kind: "empty", label: "nothing", commit: null }, () => new Map());
+  makeSnapshot({ repo, kind: "empty", label: "nothing", commit: null }, filesIn(new Map()));
 
 /** How commit `from` differs from commit `to`, or from the index. */
 export async function differences(repo: Repository, from: string, to: string | "index"): Promise<Before> {

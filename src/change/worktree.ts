@@ -1,8 +1,9 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { inFolder } from "../core/paths";
 import { git, type Repository, records } from "./git";
-import { type Entry, type Identity, MODE, makeSnapshot, overlay, type Snapshot } from "./snapshot";
-import { type Before, grep, listIndex, parseListing, storedEntry } from "./trees";
+import { indexEntry, listedFiles } from "./listing";
+import { type Entry, filesIn, type Identity, MODE, makeSnapshot, overlay, type Snapshot } from "./snapshot";
+import { type Before, grep, listIndex, storedEntry } from "./trees";
 
 export interface WorkTree {
   snapshot: Snapshot;
@@ -58,18 +59,18 @@ export async function readWorkTree(repo: Repository): Promise<WorkTree> {
       if (record[3] !== ".") dirty.set(path, mode === "000000" ? null : { path, mode, oid: null, onDisk: true });
     }
   }
-  const tracked = makeSnapshot(identityOf(repo), () => trackedEntries(repo, listing), grep(repo, []));
+  const files = listedFiles(listing, (record) => trackedEntry(repo.root, record));
+  const tracked = makeSnapshot(identityOf(repo), files, grep(repo, []));
   return { snapshot: overlay(tracked, dirty, identityOf(repo)), sinceHead, staged, untracked };
 }
 
+/** Git takes on trust the files that are marked assume-unchanged or skip-worktree. */
+const UNWATCHED_TAGS = "hsS";
+
 /** `git status` keeps quiet about edits to some files. They are not the change's, but the digest has to see them. */
-function trackedEntries({ root }: Repository, listing: Buffer): Map<string, Entry> {
-  const unwatched: string[] = [];
-  const entries = parseListing(listing, 1, true, unwatched);
-  for (const path of unwatched) {
-    if (diskEntry(root, path)) entries.set(path, { ...(entries.get(path) as Entry), oid: null });
-  }
-  return entries;
+function trackedEntry(root: string, record: string): Entry {
+  const entry = indexEntry(record, true);
+  return UNWATCHED_TAGS.includes(record.charAt(0)) && diskEntry(root, entry.path) ? { ...entry, oid: null } : entry;
 }
 
 function readFolder(repo: Repository): WorkTree {
@@ -83,6 +84,6 @@ function readFolder(repo: Repository): WorkTree {
     }
   };
   walk("");
-  const snapshot = makeSnapshot(identityOf(repo), () => entries);
+  const snapshot = makeSnapshot(identityOf(repo), filesIn(entries));
   return { snapshot, sinceHead: new Map(), staged: new Set(), untracked: new Set(entries.keys()) };
 }
