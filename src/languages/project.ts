@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors";
 import { memo } from "../core/memo";
 import { decodeText } from "../core/text";
 import type { Code, Test } from "./code";
+import { isComponent } from "./components";
 import type { Facts, Import } from "./facts";
 import type { Language, Lookup, NameUse, Resolution, Resolver } from "./language";
 import { languageIdOf, loadLanguage } from "./registry";
@@ -105,7 +106,8 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
   }
 
   const resolvers = memo((language: Language | undefined) => language?.resolver?.({ snapshot, environment, facts }));
-  const resolverFor = (path: string): Resolver | undefined => resolvers(languageOf(path));
+  const resolverFor = (path: string): Resolver | undefined =>
+    resolvers(isComponent(path) ? loadLanguage("javascript") : languageOf(path));
 
   return {
     snapshot,
@@ -139,7 +141,7 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     undefinedAmong: (from, names) => resolverFor(from)?.undefinedAmong?.(from, names) ?? [],
     async possibleImporters(paths) {
       const words = new Set(paths.flatMap((path) => resolverFor(path)?.importWords(path) ?? []));
-      const found = (await snapshot.search([...words])).filter(sourceEntry);
+      const found = (await snapshot.search([...words])).filter((path) => sourceEntry(path) || isComponent(path));
       await snapshot.preload(found);
       return found.filter((path) => {
         const text = resolverFor(path)?.importText?.(snapshot.text(path) ?? "");

@@ -1,6 +1,7 @@
 import type { Change, FileChange } from "../change/change";
 import { isRegular } from "../change/snapshot";
 import { lazy } from "../core/memo";
+import { importsOfComponent, isComponent, languageOfComponent } from "../languages/components";
 import { blankFacts, type Facts } from "../languages/facts";
 import { type Project, projectOf, sourceOf } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
@@ -35,7 +36,8 @@ function factsOf(project: Project, path: string): Omit<Facts, "language"> | null
   const { snapshot } = project;
   const entry = snapshot.entry(path);
   const read = entry && isRegular(entry) ? sourceOf(snapshot, path) : null;
-  return read && typeof read !== "string" ? blankFacts(path, read.source) : null;
+  if (!read || typeof read === "string") return null;
+  return { ...blankFacts(path, read.source), imports: isComponent(path) ? importsOfComponent(path, read.source) : [] };
 }
 
 /** Null for a file that is missing or skipped. */
@@ -47,7 +49,8 @@ export function openFile(
   const facts = factsOf(project, path);
   if (!facts) return null;
   const lines = lazy(() => facts.source.split("\n"));
-  return { ...facts, language: scanLanguageOf(path), role: roleOf(path, project.snapshot.has), project, lines, before };
+  const language = isComponent(path) ? languageOfComponent(facts.source) : scanLanguageOf(path);
+  return { ...facts, language, role: roleOf(path, project.snapshot.has), project, lines, before };
 }
 
 /** The head's version of a file, linked to the base's. */

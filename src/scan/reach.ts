@@ -2,10 +2,11 @@
 
 import type { Change, FileChange } from "../change/change";
 import { folderOf, isWithin, nameOf } from "../core/paths";
+import { isComponent } from "../languages/components";
 import type { Facts } from "../languages/facts";
 import { type Project, projectOf } from "../languages/project";
 import { editedLines, mayLoseExports } from "./edited-lines";
-import { isSource, scanLanguageOf } from "./file";
+import { isSource, type ScanLanguage, scanLanguageOf } from "./file";
 import { goFilesIn, namesLostFrom } from "./go-package";
 import { languagesOfManifest, SCRIPTS } from "./manifests";
 
@@ -29,8 +30,11 @@ export async function filesInReach(change: Change): Promise<string[]> {
     usersOfLostDependencies(change, edited),
     usersInGoPackages(change, edited),
   ]);
-  return [...new Set(found.flat())].filter(isSource);
+  return [...new Set(found.flat())];
 }
+
+const importsIn = (languages: ScanLanguage[], path: string): boolean =>
+  languages.includes(isComponent(path) ? "javascript" : scanLanguageOf(path));
 
 const starsOf = ({ imports }: Facts): string[] => imports.filter(({ star }) => star).map(({ specifier }) => specifier);
 
@@ -99,7 +103,7 @@ async function importersOfLostAssets({ head }: Change, edited: Edited[]): Promis
   const lost = edited.filter(({ status, basePath }) => status !== "modified" && ASSET.test(basePath));
   if (lost.length === 0) return [];
   const mentions = await head.search(lost.map(({ basePath }) => nameOf(basePath).replace(/\.json$/, "")));
-  return mentions.filter((path) => SCRIPTS.includes(scanLanguageOf(path)));
+  return mentions.filter((path) => importsIn(SCRIPTS, path));
 }
 
 const namesIn = (text: string | null): string[] => text?.match(/(?<![\w.+=-])[@#~$a-z][\w@./~-]*/gi) ?? [];
@@ -126,7 +130,7 @@ async function usersOfLostDependencies({ base, head }: Change, edited: Edited[])
     const candidates = languages.includes("python")
       ? [...head.entries().keys()].filter((path) => isWithin(folder, path))
       : await head.search(names.map((name) => (languages.includes("go") ? name : name.replace(/^@types\//, ""))));
-    return candidates.filter((path) => languages.includes(scanLanguageOf(path)));
+    return candidates.filter((path) => importsIn(languages, path));
   });
   return (await Promise.all(users)).flat();
 }

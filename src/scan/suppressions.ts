@@ -1,6 +1,6 @@
 import type { Comment } from "../languages/facts";
 import { namesRule } from "../policy/matching";
-import type { ScannedFile } from "./file";
+import { isSource, type ScannedFile } from "./file";
 import { standsAlone } from "./remarks";
 import type { Fault } from "./rule";
 
@@ -28,7 +28,7 @@ interface Remark {
 }
 
 function remarksOf(file: ScannedFile): Remark[] {
-  if (file.language === "text" || file.syntaxError) {
+  if (!isSource(file.path) || file.syntaxError) {
     if (file.role === "example" || /\.(md|mdx|rst)$/i.test(file.path)) return [];
     return file.lines().flatMap((written, at) => {
       const [, code, text] = (written.includes("shipmoor:") && COMMENT_LINE.exec(written)) || [];

@@ -100,3 +100,41 @@ test.each([
 ])("%s beside %j has %d findings", async (path, beside, count) => {
   expect(await found(beside ? { [beside]: "" } : {}, { [path]: "import json\njson.parse()\n" })).toHaveLength(count);
 });
+
+test("Vue and Svelte files are importers", async () => {
+  const script = (code) => `<!--\n<script>import "./old";</script>\n-->\n<script lang="ts">\n${code}\n</script>\n`;
+  const base = { "prices.ts": "export const vat = 1;\n", "A.vue": script('import { vat } from "./prices";') };
+  const head = {
+    "prices.ts": "export const tax = 1;\n",
+    "B.svelte": script(
+      'import "./A.vue";\nimport "./C.svelte";\nimport "./D"; // shipmoor: ignore[phantom_import] built',
+    ),
+  };
+  expect(await found(base, head)).toEqual([
+    "high typescript.dangling_reference A.vue:5",
+    "high typescript.phantom_import B.svelte:6",
+  ]);
+});
+
+test("a component may take types from declarations", async () => {
+  const base = { "a.js": "export const a = 1;\n", "a.d.ts": "export const a: 1;\nexport type A = 1;\n" };
+  const source =
+    '<script lang="ts">\nimport { type A, a } from "./a";\nimport { ParsedPath } from "node:path";\n</script>';
+  expect(await found(base, { "B.svelte": source })).toEqual([]);
+});
+
+test("a config that comes from a package may bring aliases", async () => {
+  const base = (shared) => ({
+    "package.json": "{}",
+    "vite.config.js": `import { extend } from "${shared}";\nexport default extend({ alias: { "@parts/Top": "./Top" } });\n`,
+  });
+  const head = { "a.js": 'import "@parts/Footer";\n' };
+  expect(await found(base("@acme/theme/config"), head)).toEqual(["medium javascript.phantom_import a.js:1"]);
+  expect(await found(base("vitest/config"), head)).toEqual(["high javascript.phantom_import a.js:1"]);
+});
+
+test("a breakpoint that the linter is told to allow, and a key in a test's template, do not block", async () => {
+  const key = ["ghp", "R4nT8kWq2ZxVb7Lm9YdC3sHf6JpA1uEo5GiN"].join("_");
+  const head = { "a.js": "debugger; // eslint-disable-line\n", "a_test.go.tmpl": `const key = "${key}"\n` };
+  expect(await found({}, head)).toEqual(["low javascript.trust.lint_disable a.js:1"]);
+});

@@ -3,7 +3,8 @@ import { CREDENTIALS } from "../../core/secrets";
 import type { ScannedFile } from "../file";
 import { type Fault, inScripts, type Rule } from "../rule";
 
-const SAMPLE_FILE = /[._-](example|sample|template|dist)(\.\w+)?$|(^|\/)(testing|mocks?|stories|test[\w-]*)\//i;
+const SAMPLE_FILE =
+  /[._-](example|sample|template|dist)(\.\w+)?$|[._]test\.\w+\.\w+$|(^|\/)(testing|mocks?|stories|test[\w-]*)\//i;
 const MADE_UP = /example|sample|dummy|fake|placeholder|your|redacted|changeme|xxxx|(.)\1{5}|abcdef|123456|012345/i;
 /** A Firebase web key names a project, and is meant to be published. */
 const PUBLIC_KEY_FILE = /authDomain|firebase|mobilesdk_app_id/i;

@@ -4,7 +4,7 @@ import { commentsAround, wordsOf } from "../remarks";
 import { inScripts, type Rule } from "../rule";
 
 /** The project's own linter was told that this one is meant. */
-const ALLOWED = /no-?debugger|\bT100\b|forgotten-debug/i;
+const ALLOWED = /no-?debugger|\bT100\b|forgotten-debug|eslint-disable(-next)?-line\s*$/i;
 const DEBUGGING = /debug(?!ger\b)|pdb(?!\.|\s*$)|break_?(on|at|point\w)|post_?mortem|set_?trace$/im;
 
 export const debuggerStatement: Rule = {

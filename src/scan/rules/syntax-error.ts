@@ -1,6 +1,6 @@
 import { foldersAbove, inFolder } from "../../core/paths";
 import { languageIdOf, loadLanguage } from "../../languages/registry";
-import type { ScannedFile } from "../file";
+import { isSource, type ScannedFile } from "../file";
 import { type Fault, inScripts, type Rule } from "../rule";
 
 const MARKER = /^(?:(?:<{7}|>{7}|\|{7})(?: .*)?|={7})$/m;
@@ -54,9 +54,8 @@ function markersBreakParsing({ path, source, syntaxError: error }: ScannedFile):
 }
 
 function leftConflict(file: ScannedFile): Fault | null {
-  const { language, path, source } = file;
-  const isLeft =
-    language === "text" ? STRUCTURED_TEXT.test(path) && WHOLE_CONFLICT.test(source) : markersBreakParsing(file);
+  const { path, source } = file;
+  const isLeft = isSource(path) ? markersBreakParsing(file) : STRUCTURED_TEXT.test(path) && WHOLE_CONFLICT.test(source);
   if (!isLeft) return null;
   const opening = file.lines().findIndex((line) => line.startsWith("<<<<<<<"));
   return {

@@ -3,8 +3,8 @@
 import { isRegular } from "../../../change/snapshot";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
 import type { ResolverContext } from "../../language";
-import { isTypeScript } from "../parse";
 import { entriesOf, type Manifests } from "./manifests";
+import { mayBeTyped } from "./specifiers";
 
 const EXTENSIONS = [".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".json"];
 const RARE_EXTENSIONS = [
@@ -98,7 +98,7 @@ export function filesIn({ snapshot, environment }: ResolverContext, manifests: M
     const onDisk = environment.list(folderOf(path)).filter((name) => names.has(name));
     const beside = (name: string) => inFolder(folderOf(path), name);
     const [stem, extension] = splitExtension(path);
-    const own = isTypeScript(importer) ? ".ts" : ".js";
+    const own = mayBeTyped(importer) ? ".ts" : ".js";
     const asSource = extension
       ? [own === ".ts" ? stem + own : path]
       : [path, path + own, inFolder(path, `index${own}`)];

@@ -1,7 +1,6 @@
 import { memo } from "../../../core/memo";
 import { folderOf, nameOf } from "../../../core/paths";
 import type { Resolution, Resolver, ResolverContext } from "../../language";
-import { isTypeScript } from "../parse";
 import { resolveBare } from "./bare";
 import { splitExtension } from "./files";
 import { fieldsOf } from "./json";
@@ -9,7 +8,7 @@ import { type Layout, layoutOf } from "./layout";
 import { inProject, resolvePaths, UNKNOWN } from "./local";
 import { aliasesOfMap } from "./manifests";
 import { lookupName, type Resolve } from "./names";
-import { isRelative, joinPath, withoutQuery } from "./specifiers";
+import { isRelative, joinPath, mayBeTyped, withoutQuery } from "./specifiers";
 
 function resolveSpecifier(layout: Layout, from: string, written: string): Resolution {
   const specifier = withoutQuery(written);
@@ -50,7 +49,7 @@ export function resolverOf(context: ResolverContext): Resolver {
   // The answer is the same for all files of one language in one folder.
   const answers = memo((_place: string) => new Map<string, Resolution>());
   const resolve: Resolve = (from, specifier) => {
-    const known = answers(`${isTypeScript(from)} ${folderOf(from)}`);
+    const known = answers(`${mayBeTyped(from)} ${folderOf(from)}`);
     if (!known.has(specifier)) known.set(specifier, resolveSpecifier(layout, from, specifier));
     return known.get(specifier) as Resolution;
   };

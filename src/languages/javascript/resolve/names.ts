@@ -10,6 +10,7 @@ import { treeOf } from "../tree";
 import { builtinOf, namesOfBuiltin } from "./builtins";
 import { splitExtension } from "./files";
 import type { Layout } from "./layout";
+import { mayBeTyped } from "./specifiers";
 
 export type Resolve = (from: string, specifier: string) => Resolution;
 
@@ -52,7 +53,8 @@ function isInType({ parent }: Node): boolean {
 function mayBeType(layout: Layout, from: string, imported: Import, name: string): boolean {
   const taken = imported.names.find((other) => other.name === name);
   const source = layout.facts(from)?.source;
-  if (!isTypeScript(from) || !/^[A-Z]/.test(name) || source === undefined) return false;
+  if (!mayBeTyped(from) || !/^[A-Z]/.test(name)) return false;
+  if (source === undefined) return true;
   if (!taken?.local) return imported.alias === null;
   const uses = treeOf(from, source)
     .all("Identifier")
@@ -96,7 +98,7 @@ function lookupInModule(layout: Layout, resolve: Resolve, from: string, imported
   // whose members were noted.
   if (!("paths" in resolution) || imported.specifier.includes("?") || builtinOf(imported.specifier)) return UNKNOWN;
   // JavaScript runs the code, whatever its declarations say.
-  const code = isTypeScript(from) ? [] : resolution.paths.filter((path) => !isDeclarationFile(path));
+  const code = mayBeTyped(from) ? [] : resolution.paths.filter((path) => !isDeclarationFile(path));
   const lookup = lookupInFiles(layout, resolve, code.length > 0 ? code : resolution.paths, name);
   // Declarations need not describe all of the code behind them, and interop gives it a default.
   const isOnlyDeclared = resolution.paths.every(isDeclarationFile) && (!isTypeScript(from) || name === "default");

@@ -1,6 +1,11 @@
 // Specifiers, and the maps from patterns of them to paths.
 
 import { posix } from "node:path";
+import { isComponent } from "../../components";
+import { isTypeScript } from "../parse";
+
+/** Whether an importer may be written in TypeScript. A component's name does not tell. */
+export const mayBeTyped = (importer: string): boolean => isTypeScript(importer) || isComponent(importer);
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 

@@ -27,6 +27,8 @@ export interface ToolSettings {
 const ALIAS_KEY =
   /^(alias|aliases|resolveAlias|_moduleAliases|moduleNameMapper|extraNodeModules|fallback|remotes|externals)$/;
 const ROOTS_KEY = /^(modules|modulePaths|moduleDirectories|_moduleDirectories|roots?)$/;
+/** A package's config, whose aliases we cannot read. A tool's own, such as `vitest/config`, brings none. */
+const SHARED_CONFIG = /^(@.*\/|\w[^/]*-)(config|preset)\b/;
 
 /** The text that a regular expression's matches must start with. */
 function fixedStartOf(pattern: string): string {
@@ -115,6 +117,7 @@ export function toolSettingsIn(snapshot: Snapshot, files: Files): (path: string)
     const settings: ToolSettings = { aliases: [], roots: [], suffixes: [], words: [], incomplete: false, text: "" };
     for (const tree of toolConfigsIn(snapshot, files, folder)) {
       const imports = tree.all("Literal").filter((node) => specifierAt(node) !== undefined);
+      settings.incomplete ||= imports.some((node) => SHARED_CONFIG.test(specifierAt(node) ?? ""));
       settings.text += applyEdits(
         tree.source,
         imports.map(({ start, end }) => ({ start, end, text: "" })),
