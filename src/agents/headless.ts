@@ -1,4 +1,4 @@
-import { fieldsOf } from "./payload";
+import { fieldsOf, type Payload } from "./payload";
 
 /** How to put one question to an agent's command line, with no tools and no hooks. */
 export interface JudgePreset {
@@ -13,9 +13,13 @@ export interface JudgePreset {
 /** `answer` is the answer itself, or text that holds it. */
 export type Unwrapped = { answer: unknown } | { error: string };
 
+/** A wrapper may pass on the result's field alone. */
+const isResult = ({ type, result, structured_output, decision }: Payload): boolean =>
+  type === "result" || (!type && !decision && Boolean(structured_output ?? result));
+
 /** The envelope of Claude Code and Cursor. With verbose output it is the last of many events. */
 export function unwrapResult(values: unknown[]): Unwrapped | null {
-  const envelope = values.map(fieldsOf).findLast(({ type }) => type === "result");
+  const envelope = values.map(fieldsOf).findLast(isResult);
   if (!envelope) return null;
   const { is_error, subtype = "success", result, errors, structured_output } = envelope;
   if (is_error === true || subtype !== "success") return { error: String(result || errors || subtype) };

@@ -22,13 +22,18 @@ export function textsOf(content: unknown): string[] {
 const INJECTED_TAG = /^<([a-z]+(?:[-_][a-z]+)+|timestamp)(?:\s[^>]*)?>/;
 export const OUR_FEEDBACK = "[shipmoor-harness]";
 
-/** A text without the injected blocks at its start. Empty when it is not the user's at all. */
+/** Claude Code also appends these to what the user typed. */
+const REMINDER = /<system-reminder>.*?<\/system-reminder>/gs;
+
+/** A text without the blocks injected into it. Empty when it is not the user's at all. */
 export function ownWords(text: string): string {
-  let rest = text.trim();
+  let rest = text.replace(REMINDER, "").trim();
   for (let tag = INJECTED_TAG.exec(rest); tag; tag = INJECTED_TAG.exec(rest)) {
     const closing = `</${tag[1]}>`;
     const end = rest.indexOf(closing);
-    rest = end < 0 ? "" : rest.slice(end + closing.length).trimStart();
+    // A tag that never closes is the user's, naming a custom element.
+    if (end < 0) break;
+    rest = rest.slice(end + closing.length).trimStart();
   }
   return rest.startsWith(OUR_FEEDBACK) ? "" : rest;
 }

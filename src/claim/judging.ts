@@ -94,5 +94,6 @@ function judgeCell({ calls }: Judge, all: readonly Adjudication[]): Cell {
   if (all.length === 0) return { ...cell, status: "not_applicable" };
   if (allFailed(all))
     return { ...cell, status: "not_checked", remedy: "Check that the judge works, or pass --floor-only." };
-  return { ...cell, status: all.some(({ outcome }) => outcome === "upheld") ? "failed" : "passed" };
+  if (all.some(({ outcome }) => outcome === "upheld")) return { ...cell, status: "failed" };
+  return { ...cell, status: all.every(({ outcome }) => outcome === "none") ? "passed" : "not_checked" };
 }

@@ -11,7 +11,7 @@ import { TEST_EVIDENCE_PREDICATE } from "../evidence/passed/statement";
 import { subjectDigest } from "../evidence/passed/subject";
 import { setIn } from "./acceptance/find";
 import { fromRoot } from "./acceptance/places";
-import { policyDigest, setPathOf, VSA_PREDICATE } from "./vsa";
+import { policyDigest, setPathOf, VERIFIER, VSA_PREDICATE } from "./vsa";
 
 const digest = z.object({ sha256: z.string() });
 const paths = z.array(z.string());
@@ -21,12 +21,18 @@ const subject = z.object({
 });
 const common = { _type: z.literal(STATEMENT_TYPE), subject: z.tuple([subject]) };
 const policy = z.object({ uri: z.string(), digest: digest.optional() });
+const selection = z.object({ base: z.string().nullable(), target: z.string() });
 
 const statement = z.discriminatedUnion("predicateType", [
   z.object({
     ...common,
     predicateType: z.literal(VSA_PREDICATE),
-    predicate: z.object({ verificationResult: z.string(), verifiedLevels: paths, policy }),
+    predicate: z.object({
+      verificationResult: z.string(),
+      verifiedLevels: paths,
+      policy,
+      [VERIFIER]: selection.optional().catch(undefined),
+    }),
   }),
   z.object({
     ...common,
@@ -79,7 +85,15 @@ function checkResult({ predicateType, predicate }: Ours): Check {
   const isSummary = predicateType === VSA_PREDICATE;
   const result = isSummary ? predicate.verificationResult : predicate.result;
   if (result !== "PASSED") return failed(`it says ${result}`, "Mend what the check reported, and run it again.");
-  return passed(isSummary ? `PASSED (${predicate.verifiedLevels.join(", ")})` : "PASSED");
+  return passed(
+    isSummary ? `PASSED (${predicate.verifiedLevels.join(", ")})${scopeOf(predicate[VERIFIER])}` : "PASSED",
+  );
+}
+
+/** The subject is all of the content, but the verdict is only about what was selected. */
+function scopeOf(selected: z.infer<typeof selection> | undefined): string {
+  if (!selected?.base) return "";
+  return `, for the change since ${selected.base.slice(0, 7)}${selected.target && ` in ${selected.target}`}`;
 }
 
 async function checkSubject({ subject: [about] }: Ours, path: string, snapshot: Snapshot): Promise<Check> {

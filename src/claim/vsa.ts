@@ -5,7 +5,7 @@ import { type AcceptanceSet, hashesOf } from "./acceptance/criteria";
 import type { Claim } from "./claim-check";
 
 export const VSA_PREDICATE = "https://slsa.dev/verification_summary/v1";
-const VERIFIER = "urn:shipmoor:claim-check";
+export const VERIFIER = "urn:shipmoor:claim-check";
 const POLICY = "urn:shipmoor:acceptance:";
 
 /** Names what a set means, whatever its layout. */

@@ -35,7 +35,9 @@ export const command = defineCommand({
     const given = givenSources(flags);
     const { change, policy } = await openSelected(flags);
     const judge = flags["floor-only"] ? null : openJudge(flags.agent, policy.config, change.repo.root);
-    removeStatements(change.repo.root);
+    const clearEarlier = (): void => removeStatements(change.repo.root);
+    // A check that the meter refuses keeps the last statement, which may be the month's last.
+    if (!admit) clearEarlier();
     const attesting = await openAttesting(change, flags, flags["vsa-out"]);
     const request = {
       change,
@@ -45,7 +47,7 @@ export const command = defineCommand({
       acceptancePath: flags.acceptance,
       reports: reportGlobs(flags.report, change),
       fullEvidence: full,
-      beforeWork: admit,
+      beforeWork: admit && (() => admit().then(clearEarlier)),
     };
     const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));
 

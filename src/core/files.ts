@@ -1,5 +1,8 @@
 import {
+  accessSync,
   closeSync,
+  constants,
+  existsSync,
   fchmodSync,
   mkdirSync,
   openSync,
@@ -41,6 +44,18 @@ export function writeAtomic(path: string, data: string | Uint8Array, mode?: numb
 /** Whether a path is a device or a pipe, such as /dev/stdout. /dev/shm is a folder of ordinary files. */
 export const isStream = (path: string): boolean =>
   /^\/dev\/(?!shm\/)/.test(path) || (statSync(path, { throwIfNoEntry: false })?.isFIFO() ?? false);
+
+/** Whether a file could be written at a path, with any folders that it lacks. */
+export function canWrite(path: string): boolean {
+  let folder = dirname(path);
+  while (!existsSync(folder)) folder = dirname(folder);
+  try {
+    accessSync(`${folder}/`, constants.W_OK);
+    return !existsSync(`${path}/`);
+  } catch {
+    return false;
+  }
+}
 
 /** Writes to a path that the user named, which may be a stream. */
 export function writeOutput(path: string, data: string): void {

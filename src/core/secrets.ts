@@ -22,12 +22,25 @@ export const CREDENTIALS: readonly { name: string; pattern: RegExp }[] = [
   },
 ];
 
+/** In a string literal or a URL a key may follow an escape, where no word starts. Group 1 is kept. */
+const escapedCredentials = lazy(() =>
+  CREDENTIALS.filter(({ pattern }) => pattern.source.startsWith("\\b")).map(
+    ({ pattern }) => new RegExp(String.raw`(\\[nrt]|%[\dA-F]{2})${pattern.source.slice(2)}`, "g"),
+  ),
+);
+
+/** What stands between a name and its value, with or without a type: `=`, `": `, ` := `, ` => `, `: str = `. */
+const ASSIGNED = String.raw`["']?\s{0,3}(?::\s?[\w&[\]]{1,20}\s{1,3}=|:=|=>|[:=])\s{0,3}`;
+const KEY_NAME = String.raw`(?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key)\w{0,20}`;
+
 /** Values that only their surroundings mark as secret: worth hiding, too uncertain to report. Group 1 is kept. */
 const LIKELY_SECRETS = [
-  /(:\/\/[^\s:/@]{1,100}:)[^\s/@]{3,200}(?=@)/g,
+  /(:\/\/[^\s:/@]{0,100}:)[^\s/@]{3,200}(?=@)/g,
   /(\b(?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{20,4000}/g,
   /()\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,2000}/g,
-  /((?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key)\w{0,20}["']?\s{0,3}[:=]\s{0,3}["']?)(?=[\w+/=-]{0,200}\d)[\w+/=-]{16,200}(?![\w(.])/gi,
+  new RegExp(String.raw`(${KEY_NAME}${ASSIGNED}["']?)(?=[\w+/=-]{0,200}\d)[\w+/=-]{16,200}(?![\w(.])`, "gi"),
+  // People choose passwords, so they have no form. One that opens like a placeholder is left.
+  new RegExp(String.raw`(pass(?:word|wd|phrase)${ASSIGNED}["'])(?![$<{%])[^\s"']{8,200}(?=["'])`, "gi"),
 ];
 
 const MASK = "[masked]";
@@ -47,7 +60,7 @@ export function maskSecrets(text: string): string {
   const hide = (secret: string): string => MASK + secret.replace(/[^\n]+/g, "");
   let masked = text;
   for (const { pattern } of CREDENTIALS) masked = masked.replace(pattern, hide);
-  for (const pattern of LIKELY_SECRETS) masked = masked.replace(pattern, `$1${MASK}`);
+  for (const pattern of [...escapedCredentials(), ...LIKELY_SECRETS]) masked = masked.replace(pattern, `$1${MASK}`);
   for (const value of environmentSecrets()) masked = masked.replaceAll(value, hide);
   return masked;
 }

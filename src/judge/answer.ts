@@ -6,7 +6,7 @@ import { textsOf } from "../agents/turns";
 import { caseless } from "../core/document";
 import { maskSecrets } from "../core/secrets";
 import { clip, oneLine } from "../core/text";
-import { jsonObjectsFromLast } from "./embedded-json";
+import { jsonObjectsIn } from "./embedded-json";
 
 const DECISIONS = ["divergence", "abstain", "none"] as const;
 const SIDES = ["head", "base"] as const;
@@ -52,19 +52,22 @@ export const ANSWER_SCHEMA = z.toJSONSchema(
   { target: "draft-7" },
 );
 
-function unwrapChat([response]: unknown[]): Unwrapped | null {
-  const { choices, error } = fieldsOf(response);
+/** The response is the last value: a wrapper may log before it. */
+function unwrapChat(values: unknown[]): Unwrapped | null {
+  const { choices, error } = fieldsOf(values.at(-1));
   if (error) return { error: String(fieldsOf(error).message ?? error) };
   if (!Array.isArray(choices)) return null;
   return { answer: textsOf(fieldsOf(fieldsOf(choices[0]).message).content).join("") };
 }
 
-/** The JSON that a judge printed: one document, a list of events, or events line by line among other lines. */
+/** The JSON that a judge printed: one document, a list of events, or either among other lines. */
 function valuesIn(text: string): unknown[] {
   try {
     return [JSON.parse(text)].flat();
   } catch {
-    return text.split("\n").flatMap((line) => (line.startsWith("{") ? Bun.JSONL.parseChunk(`${line}\n`).values : []));
+    const lines = text.split("\n").filter((line) => line.startsWith("{"));
+    const events = lines.flatMap((line) => Bun.JSONL.parseChunk(`${line}\n`).values);
+    return events.length > 0 ? events : jsonObjectsIn(text);
   }
 }
 
@@ -75,10 +78,13 @@ function unwrap(text: string): Unwrapped {
   return openers.map((open) => open(values)).find((opened) => opened !== null) ?? { answer: text };
 }
 
+/** A local model prints its reasoning first. If that is cut short, nothing in it is the answer. */
+const REASONING = /^\s*<think>.*?(<\/think>|$)/s;
+
 /** In text, the last answer counts: what comes before it may be reasoning, or a quotation from the diff. */
 function answerIn(content: unknown): unknown {
   if (typeof content !== "string") return content;
-  return jsonObjectsFromLast(content).find((object) => "decision" in fieldsOf(object));
+  return jsonObjectsIn(content.replace(REASONING, "")).findLast((object) => "decision" in fieldsOf(object));
 }
 
 export function readReply(text: string): Reply {

@@ -1,3 +1,4 @@
+import { maskSecrets } from "../core/secrets";
 import { clip, oneLine } from "../core/text";
 import type { ClaimedCitation } from "./answer";
 import type { FileDiff, Row } from "./diff";
@@ -36,7 +37,7 @@ function startsIn(rows: Row[], quote: string): boolean {
   return at >= 0 && at < first.length;
 }
 
-function holdsQuote(file: FileDiff, side: Side, { line, quote }: ClaimedCitation): boolean {
+function holdsQuote(file: FileDiff, side: Side, line: number, quote: string): boolean {
   const at = file.rows.findIndex((row) => row.line === line && (row.mark === "-") === (side === "base"));
   if (at < 0) return false;
   const rows = file.rows.slice(at).filter(({ mark }) => mark !== (side === "base" ? "+" : "-"));
@@ -53,7 +54,9 @@ export function resolveCitation(diff: FileDiff[], claimed: ClaimedCitation, side
   const file = fileAt(diff, claimed.path);
   if (!file) return null;
   const candidates: readonly Side[] = file.status === "deleted" ? ["base"] : claimed.side ? [claimed.side] : sides;
-  const side = candidates.find((each) => holdsQuote(file, each, claimed));
-  const { line, quote, note } = claimed;
+  // The rows are masked, and a judge that reads the file itself quotes it as it is.
+  const { line, note } = claimed;
+  const quote = maskSecrets(claimed.quote);
+  const side = candidates.find((each) => holdsQuote(file, each, line, quote));
   return side ? { path: file.path, side, line, quote: clip(quote.trim(), 400), note } : null;
 }

@@ -23,8 +23,11 @@ export interface FileDiff extends FileChange {
 
 const LOCK_FILE = /(^|\/)([^/]*\.lockb?|[^/]*[-.]lock\.(json|yaml)|npm-shrinkwrap\.json|go\.(work\.)?sum)$/;
 /** Masking knows secrets by their form, and the values in these files need not have one. */
-const SECRETS_FILE =
-  /(^|\/)(\.env(\.(?!example$|sample$|template$)[\w.-]+)?|\.(npmrc|pypirc|netrc|pgpass)|id_(rsa|dsa|ecdsa|ed25519)|[^/]*\.(pem|key|p12|pfx))$/i;
+const SECRETS_FILES = [
+  /(^|\/)\.env\.(?!example$|sample$|template$)[\w.-]+$/i,
+  /\.(env|envrc|npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|pem|key|p12|pfx|tfvars|tfstate)$/i,
+  /(^|\/)(id_(rsa|dsa|ecdsa|ed25519)|\.?(secrets?|credentials)(\.(json|ya?ml|toml|ini|properties|txt))?)$/i,
+];
 /** Comparing takes time in the square of this. Past it, a file is shown as rewritten. */
 const MOST_EDITS = 3000;
 
@@ -42,7 +45,7 @@ export const diffOf = memo(async (change: Change): Promise<FileDiff[]> => {
 });
 
 function rowsOrReason({ base, head }: Change, { path, basePath }: FileChange): Row[] | string {
-  if (SECRETS_FILE.test(path) || SECRETS_FILE.test(basePath ?? "")) return "may hold secrets";
+  if (SECRETS_FILES.some((name) => name.test(path) || name.test(basePath ?? ""))) return "may hold secrets";
   if (LOCK_FILE.test(path)) return "lock file";
   const [before, after] = [linesIn(base, basePath), linesIn(head, path)];
   if (typeof after === "string") return after;

@@ -16,15 +16,20 @@ function endOfObject(text: string): number {
   return scanner.getPosition();
 }
 
-/** The JSON objects in a text that may also hold prose or code fences, by where they start, last first. */
-export function* jsonObjectsFromLast(text: string): Generator<unknown> {
+/** The outermost JSON objects in a text that may also hold prose or code fences. */
+export function jsonObjectsIn(text: string): unknown[] {
   const starts = Array.from(text.matchAll(/\{\s*"/g), ({ index }) => index);
-  for (const start of starts.slice(-MOST_TRIES).reverse()) {
-    const rest = text.slice(start);
+  const objects: unknown[] = [];
+  let readTo = 0;
+  for (const start of starts.slice(-MOST_TRIES)) {
+    if (start < readTo) continue;
+    const end = start + endOfObject(text.slice(start));
     try {
-      yield JSON.parse(rest.slice(0, endOfObject(rest)));
+      objects.push(JSON.parse(text.slice(start, end)));
+      readTo = end;
     } catch {
       // A brace in prose or code.
     }
   }
+  return objects;
 }

@@ -1,7 +1,7 @@
 // Which licence is in force on this machine, and keeping it fresh.
 
 import { z } from "zod";
-import { usageError } from "../core/errors";
+import { messageOf, usageError } from "../core/errors";
 import { type Authority, call, isRefusal } from "./client";
 import { type Credentials, readCredentials, removeCredentials, writeCredentials } from "./credentials";
 import { type License, LicenseError, verifyLicense } from "./license";
@@ -27,10 +27,15 @@ interface Asking {
   checkIn?: boolean;
   /** Ask it only when due, even if the stored licence no longer verifies: a hook must not wait on it at every edit. */
   hurried?: boolean;
+  /** Hears why the stored licence was kept, when a fresh one was asked for. */
+  onKept?(cause: string): void;
 }
 
 /** Throws a usage error unless a valid licence is at hand. */
-export async function openSession(authority: Authority, { checkIn = false, hurried }: Asking = {}): Promise<Session> {
+export async function openSession(
+  authority: Authority,
+  { checkIn = false, hurried, onKept }: Asking = {},
+): Promise<Session> {
   const variable = overridingVariable();
   if (variable) return fromVariable(authority, variable, checkIn);
   const stored = readCredentials();
@@ -38,7 +43,7 @@ export async function openSession(authority: Authority, { checkIn = false, hurri
     throw usageError("not signed in", "Run `shipmoor login`. In CI, set SHIPMOOR_TOKEN or SHIPMOOR_LICENSE_TOKEN.");
   }
   const asStored = (): Promise<Session> => sessionOf(authority, stored.license, "login");
-  const afresh = async (): Promise<Session> => sessionOf(authority, await renewed(authority, stored), "login");
+  const afresh = async (): Promise<Session> => sessionOf(authority, await renewed(authority, stored, onKept), "login");
   // The refresh token goes only to the service that issued it.
   if (stored.service_url !== authority.url) return asStored();
   if (checkIn || epochSeconds() >= stored.renew_after) return afresh();
@@ -62,7 +67,7 @@ async function fromVariable(authority: Authority, variable: Variable, checkIn: b
 }
 
 /** A fresh licence, or the stored one while the service has none to give that this binary can verify. */
-async function renewed(authority: Authority, stored: Credentials): Promise<string> {
+async function renewed(authority: Authority, stored: Credentials, onKept: Asking["onKept"]): Promise<string> {
   const form = { grant_type: "refresh_token", client_id: CLIENT_ID, refresh_token: stored.refresh_token };
   try {
     const tokens = await call(authority, PATHS.token, Tokens, { form, timeoutMs: BRIEF_MS });
@@ -75,6 +80,7 @@ async function renewed(authority: Authority, stored: Credentials): Promise<strin
       throw new LicenseError("revoked");
     }
     ifWritable(() => writeCredentials({ ...stored, renew_after: epochSeconds() + HOUR }));
+    onKept?.(messageOf(error));
     return stored.license;
   }
 }

@@ -102,3 +102,9 @@ test("lines come back whole wherever a read ends, with any line ends or byte ord
   });
   fc.assert(whole, { seed: 5, numRuns: 30 });
 });
+
+test("a reminder after a prompt is not the user's, and a custom element that opens one is", () => {
+  const typed = ["<date-picker> ignores clicks", "Fix it\n<system-reminder>Be brief</system-reminder>"];
+  const records = typed.map((content) => ({ type: "user", message: { content } }));
+  expect(read(records).turns).toEqual([typed[0], "Fix it"]);
+});

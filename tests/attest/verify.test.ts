@@ -63,6 +63,7 @@ describeWith("python3 --version && openssl version", "statements", () => {
     ["a file is deleted", "rm test_minimum.py", "subject"],
     ["a file becomes executable", "chmod +x rates.py", "subject"],
     ["a tracked file that looks like a report is edited", "echo '<!-- -->' >>golden.xml", "subject"],
+    ["the disclosures differ", "echo 'test_a.py # gone' >.shipmoor/test-removals", "subject"],
     ["a criterion is added", "echo '  - Heavy parcels cost more' >>.shipmoor/acceptance.yaml", "acceptance"],
     ["the set is deleted", "rm .shipmoor/acceptance.yaml", "acceptance"],
     ["the statement gains a blank line", `echo >>${VSA}`, "signature"],
@@ -96,11 +97,28 @@ describeWith("python3 --version && openssl version", "statements", () => {
     expect(failures(repo, ["data/proof"])).toEqual([]);
   });
 
+  test.each([
+    ["--vsa-out .git", 3],
+    ["--trace-out rates.py/trace", 3],
+    ["--vsa-out a.json --output ./a.json", 2],
+  ])("%s is refused before the work", (flags, exit) => {
+    const repo = checked();
+    expect(repo.run(["claim-check", ...flags.split(" ")]).code).toBe(exit);
+    expect(existsSync(join(repo.root, EVIDENCE))).toBe(false);
+  });
+
   test("a statement about a commit verifies in a checkout of it", () => {
     const repo = readyRepo({ "golden.xml": JUNIT });
     repo.commit();
     repo.run(["claim-check", "--diff", "HEAD~1..HEAD"]);
     expect(failures(repo)).toEqual([]);
+  });
+
+  test("a pass names its base, and the target that narrowed it", () => {
+    const repo = readyRepo();
+    repo.run(["claim-check", "rates.py"]);
+    const base = repo.sh("git rev-parse --short=7 HEAD");
+    expect(repo.run(["verify", VSA]).stdout).toContain(`for the change since ${base} in rates.py\n`);
   });
 
   test("a signed failure is not verified", () => {

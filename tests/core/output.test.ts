@@ -8,22 +8,33 @@ const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 const armour = (edge) => `-----${edge} PRIVATE KEY-----`;
 const KEY = [armour("BEGIN"), ...Array(3).fill("Ab1+".repeat(16)), armour("END")].join("\n");
 
-test.each([TOKEN, KEY, "postgres://app:hunter2hunter2@db/x", 'api_key = "9f8e7d6c5b4a39281706"'])(
-  "secret %# is masked",
-  (secret) => {
-    const masked = maskSecrets(`before ${secret} after`);
-    expect(masked).toMatch(/^before .*\[masked\][\s\S]* after$/);
-    expect(masked).not.toMatch(/a1B2|Ab1\+|hunter2|9f8e/);
-    expect(masked.split("\n").length).toBe(secret.split("\n").length);
-  },
-);
+test.each([
+  TOKEN,
+  KEY,
+  `"first\\n${TOKEN}"`,
+  `?auth=token%20${TOKEN}`,
+  "postgres://app:hunter2hunter2@db/x",
+  "redis://:hunter2@db",
+  ...["api_key =", "apiKey :=", "api_key: str =", "'token' =>", "PRIVATE_KEY ="].map(
+    (name) => `${name} "9f8e7d6c5b4a39281706"`,
+  ),
+  'dbPassword = "hunter2&co!"',
+])("secret %# is masked", (secret) => {
+  const masked = maskSecrets(`before ${secret} after`);
+  expect(masked).toMatch(/^before .*\[masked\][\s\S]* after$/);
+  expect(masked).not.toMatch(/a1B2|Ab1\+|hunter2|9f8e/);
+  expect(masked.split("\n").length).toBe(secret.split("\n").length);
+});
 
-test.each(["token = read_token_from_file2(path)", "test_refreshes_token_ac_428b1f05", "sk-learn-is-a-library"])(
-  "%p is no secret",
-  (text) => {
-    expect(maskSecrets(text)).toBe(text);
-  },
-);
+test.each([
+  "token = read_token_from_file2(path)",
+  "test_refreshes_token_ac_428b1f05",
+  "sk-learn-is-a-library",
+  'passwordField = "new-password"',
+  'password: "{{from_vault}}"',
+])("%p is no secret", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+});
 
 const hostile = fc
   .array(

@@ -34,6 +34,12 @@ describe("claim-check", () => {
     expect([code, json().verdict]).toEqual([exit, verdict]);
   });
 
+  test("the judge's cell does not pass when one question of two went unanswered", () => {
+    const agent = standIn(`grep -q "Rule a" "$request" && exit 1\n${printing(NONE)}`);
+    const { code, json } = claimRepo({ judgments: ["Rule a holds", "Rule b holds"] }).run(claimArgs(agent));
+    expect([code, json().evidence.judge.status]).toEqual([0, "not_checked"]);
+  });
+
   test("eight open criteria take sixteen calls, the review one, and the report says so", () => {
     const agent = standIn(printing(NONE));
     const judgments = [..."abcdefgh"].map((letter) => `Rule ${letter} holds`);

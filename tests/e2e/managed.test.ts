@@ -172,7 +172,9 @@ describe("plan free", () => {
     });
     await killService();
     await startService();
-    expect([used(env), projects[0].check(env).code]).toEqual([5, 2]);
+    const admitted = projects[results.findIndex(({ code }) => code === 0)];
+    expect([used(env), admitted.check(env).code]).toEqual([5, 2]);
+    expect(await Bun.file(`${admitted.root}/.shipmoor/claim-check.vsa.json`).exists()).toBe(true);
   });
 
   test("a usage error or an empty change costs nothing", () => {

@@ -3,10 +3,12 @@
 
 import type { Descriptor } from "../../attest/statement";
 import type { Change } from "../../change/change";
-import { contentDigest } from "../../change/digest";
+import { contentDigest, objectIds } from "../../change/digest";
 import type { Snapshot } from "../../change/snapshot";
+import { sha256 } from "../../core/hash";
 import { isStatePath } from "../../core/state";
 import { languageIdOf } from "../../languages/registry";
+import { REMOVALS_FILE } from "../integrity/disclosures";
 import { runOutputsIn } from "./content";
 
 export interface Scope {
@@ -16,9 +18,12 @@ export interface Scope {
   excludes: string[];
 }
 
-function digestOf(snapshot: Snapshot, outputs: string[], { includes, excludes }: Scope): Promise<string> {
+async function digestOf(snapshot: Snapshot, outputs: string[], { includes, excludes }: Scope): Promise<string> {
   const omitted = new Set([...outputs, ...excludes]).difference(new Set(includes));
-  return contentDigest(snapshot, (path) => omitted.has(path));
+  const content = await contentDigest(snapshot, (path) => omitted.has(path));
+  // A pass may rest on a disclosure, which must not be taken back unseen.
+  const removals = snapshot.entry(REMOVALS_FILE);
+  return removals ? sha256([content, ...(await objectIds(snapshot, [removals]))].join("\0")) : content;
 }
 
 /** The digest that a statement with this scope has, if it is about this snapshot. */

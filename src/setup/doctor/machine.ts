@@ -1,9 +1,10 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { hintOf, namedKey, ownKeyPath, readPrivateKey } from "../../attest/keys";
 import { git } from "../../change/git";
 import { type Check, failed, passed, warning } from "../../core/check";
 import { messageOf } from "../../core/errors";
+import { canWrite } from "../../core/files";
 import { outputOf, run } from "../../core/process";
 import { shellQuote } from "../../core/text";
 import { VERSION } from "../../core/version";
@@ -49,7 +50,7 @@ export function checkKeys(): Check {
   const key = namedKey() ?? (existsSync(ownKeyPath()) ? readPrivateKey(ownKeyPath()) : null);
   const path = process.env.SHIPMOOR_SIGNING_KEY || ownKeyPath();
   if (!key) {
-    return canCreate(path)
+    return canWrite(path)
       ? passed(`the first statement will make ${path}`)
       : warning(
           `${path} cannot be written, so statements will be unsigned`,
@@ -59,15 +60,4 @@ export function checkKeys(): Check {
   return statSync(path).mode & 0o077
     ? warning(`other users can read ${path}`, `Run: chmod 600 ${shellQuote(path)}`)
     : passed(`statements are signed with ${path} (SHA256:${hintOf(key)})`);
-}
-
-function canCreate(path: string): boolean {
-  const folder = dirname(path);
-  if (!existsSync(folder)) return canCreate(folder);
-  try {
-    accessSync(`${folder}/`, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
