@@ -1,4 +1,5 @@
 import { sortFindings } from "../core/finding";
+import { loadParsers } from "../languages/registry";
 import { scanReport } from "../report/scan";
 import { scan } from "../scan/scan";
 import { defineCommand } from "./command";
@@ -10,7 +11,9 @@ export const command = defineCommand({
   args: { ...SELECTION_ARGS, ...FAIL_ON_ARG, ...OUTPUT_ARGS },
   async run(flags) {
     const emit = emitterFor(flags);
-    const { change, policy } = await openSelected(flags, { worksOutsideGit: true });
+    const opening = openSelected(flags, { worksOutsideGit: true });
+    loadParsers(flags.target ? [flags.target] : []);
+    const { change, policy } = await opening;
     const result = await withProgress((update) => {
       update("Scanning");
       return scan(change, policy);

@@ -4,6 +4,7 @@ import type { Change } from "../change/change";
 import { type Finding, reaches, sortFindings } from "../core/finding";
 import { isStatePath } from "../core/state";
 import { checkIntegrity } from "../evidence/integrity/integrity";
+import { loadParsers } from "../languages/registry";
 import { scan } from "../scan/scan";
 import { byKey, feedback, keyPrefixOf } from "./feedback";
 import { endPause } from "./origin";
@@ -34,12 +35,13 @@ function untold(session: Session, findings: Finding[], checked: readonly string[
 /** `edited` is null when the agent does not say which files it changed. */
 export async function afterEdit({ repo, session, replies }: Context, edited: string[] | null): Promise<Outcome> {
   endPause(session);
-  const { change, policy } = await openWork(session, repo);
+  const opening = openWork(session, repo);
+  loadParsers(edited ?? []);
+  const { change, policy } = await opening;
   const paths = edited ?? change.files.map(({ path }) => path);
-  const [scanned, integrity] = await Promise.all([
-    scan(change, policy, { paths, unfinished: true }),
-    checkIntegrity(narrowed(change, paths), policy, { paths }),
-  ]);
+  // The scan goes first, since it parses the files while git fetches their old versions.
+  const scanned = await scan(change, policy, { paths, unfinished: true });
+  const integrity = await checkIntegrity(narrowed(change, paths), policy, { paths });
   // A test that is gone may be on its way to another file, so `reduced` waits for the stop.
   const found = [
     ...scanned.findings.filter(({ change_status }) => change_status === "introduced"),

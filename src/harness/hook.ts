@@ -71,7 +71,11 @@ export async function answerHook(hookName: string, word: string, payload: Payloa
   // An edit may be in another work tree than the session's folder.
   const cwd = resolve(event.cwd ?? ".");
   const files = event.kind === "edit" ? event.paths.map((path) => realPath(resolve(cwd, path))) : [];
-  const { repo } = await locate(existingAbove(files[0] ?? cwd));
+  // The checks load while git answers.
+  const [{ repo }] = await Promise.all([
+    locate(existingAbove(files[0] ?? cwd)),
+    event.kind === "edit" && import("./after-edit"),
+  ]);
   // Agents keep plans and notes in the home folder, which some people have under git.
   if (repo.root === process.env.HOME && files.some((file) => !isWithin(realPath(cwd), file))) return;
   if (repo.commonDir === null || (guest && hasOwnHooks(repo.root, guest))) return;

@@ -7,7 +7,7 @@ import type { Code, Test } from "./code";
 import { isComponent } from "./components";
 import type { Facts, Import } from "./facts";
 import type { Language, Lookup, NameUse, Resolution, Resolver } from "./language";
-import { languageIdOf, loadLanguage } from "./registry";
+import { languageIdOf, languageOf, loadLanguage } from "./registry";
 import { mayHoldTests } from "./test-code";
 
 /** A snapshot, read as code. Each file is parsed once, however many snapshots share it. */
@@ -52,11 +52,6 @@ export function sourceOf(snapshot: Snapshot, path: string): { source: string } |
   if (GENERATED.test(source.slice(0, 600))) return "generated";
   const minified = /\.[cm]?js$/.test(path) && source.length > 2000 && source.length / source.split("\n").length > 400;
   return minified || /\.min\.[cm]?js$/.test(path) ? "minified" : { source };
-}
-
-function languageOf(path: string): Language | undefined {
-  const id = languageIdOf(path);
-  return id && loadLanguage(id);
 }
 
 export const projectOf = memo((snapshot: Snapshot): Project => {

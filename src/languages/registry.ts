@@ -36,3 +36,17 @@ const LOADERS: Record<LanguageId, () => Language> = {
 };
 
 export const loadLanguage = memo((id: LanguageId): Language => LOADERS[id]());
+
+export function languageOf(path: string): Language | undefined {
+  const id = languageIdOf(path);
+  return id && loadLanguage(id);
+}
+
+/** Loads the parsers that these files need, as a use for time that would go in waiting for git. Never required. */
+export function loadParsers(paths: readonly string[]): void {
+  try {
+    paths.forEach(languageOf);
+  } catch {
+    // Reading the file meets the same failure, and reports it.
+  }
+}

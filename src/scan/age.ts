@@ -34,8 +34,9 @@ export async function byAge<T extends Sighting>(
   look: (file: ScannedFile) => Promise<T[]>,
 ): Promise<{ introduced: T[]; preexisting: T[] }> {
   const seenIn = memo(async (file: ScannedFile | null) => (file ? look(file) : []));
-  const atHead = await Promise.all(files.map(seenIn));
-  const affected = files.filter((_, at) => atHead[at]?.length);
+  const affected: ScannedFile[] = [];
+  // One at a time, so that what a rule builds for one file is garbage before the next.
+  for (const file of files) if ((await seenIn(file)).length > 0) affected.push(file);
   const basePaths = new Map(change.files.map(({ path, basePath }) => [path, basePath]));
   await change.base.preload(affected.map(({ path }) => basePaths.get(path) ?? path));
   const inPlace = await Promise.all(

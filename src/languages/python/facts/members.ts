@@ -33,6 +33,7 @@ export function addMembers(
   const byName = Map.groupBy(imported, ({ name }) => name);
   const setAttributes = lazy(() => new Set(facts.source.match(/\.\w+(?=\s*=[^=])/g)));
   const seen = new Set<string>();
+  const binds = localsReader();
   let covered = 0;
   for (const node of nodes) {
     const { start, end } = node.range();
@@ -42,7 +43,7 @@ export function addMembers(
     const named = byName.get(path.slice(0, path.indexOf(".")));
     if (!named || seen.has(path)) continue;
     const ancestors = ancestorsOf(node);
-    const binding = importBehind(path, ancestors, named, assigned);
+    const binding = importBehind(path, ancestors, named, assigned, binds);
     if (!binding || isHiddenByStar(facts, binding)) continue;
     seen.add(path);
     const { alias, names: taken, context: ofImport } = binding.imported;
@@ -68,6 +69,7 @@ function importBehind(
   ancestors: Ancestor[],
   named: ImportBinding[],
   assigned: ReadonlySet<string>,
+  binds: Binds,
 ): ImportBinding | undefined {
   const name = path.slice(0, path.indexOf("."));
   const localTo = (id: number | null) => named.filter(({ scope }) => scope === id);
@@ -98,10 +100,20 @@ const mayBind = memo(
   (name: string) => new RegExp(`\\b${name}\\s*([,=:)\\]}]|in\\b)|\\b(as|def|class|case)\\s+${name}\\b`),
 );
 
-function binds(scope: Node, name: string): boolean {
-  // Walking a body is slow, and seldom needed.
-  if (!mayBind(name).test(scope.text())) return false;
-  return parametersOf(scope).includes(name) || bindingsIn(field(scope, "body")).some((found) => found.name === name);
+type Binds = (scope: Node, name: string) => boolean;
+
+/** For the scopes of one tree. Walking a body is slow, so it is done only when needed, and once. */
+function localsReader(): Binds {
+  const locals = new Map<number, string[]>();
+  const localsOf = (scope: Node): string[] => [
+    ...parametersOf(scope),
+    ...bindingsIn(field(scope, "body")).map(({ name }) => name),
+  ];
+  return (scope, name) => {
+    const id = scope.id();
+    if (!locals.has(id) && mayBind(name).test(scope.text())) locals.set(id, localsOf(scope));
+    return locals.get(id)?.includes(name) ?? false;
+  };
 }
 
 function iteratesAs({ node, kind }: Ancestor, name: string): boolean {
