@@ -40,7 +40,7 @@ export function succeeded(args: string[], { exitCode, stdout, stderr }: ToolResu
   if (exitCode === 0) return stdout;
   const cause = stderr.toString().trim().split("\n")[0];
   throw operationalError(
-    `git ${args[0]} failed: ${cause}`,
+    `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${cause}`,
     "Run `git status` to see what is wrong with the repository.",
   );
 }

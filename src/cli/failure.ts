@@ -12,7 +12,7 @@ export function explainFailure(error: unknown, hook?: string): number {
   const known = error instanceof ShipmoorError;
   const fix = known
     ? error.fix
-    : codeOf(error)?.match(/^E[A-Z]+$/)
+    : /^E[A-Z]+$/.test(codeOf(error) ?? "") || /^E[A-Z]+: /.test(messageOf(error))
       ? "Check the path's permissions and the free disk space."
       : "This is a fault in shipmoor. Set SHIPMOOR_DEBUG=1 for the details, and please report it.";
   console.error("%s", printable(`shipmoor: ${oneLine(messageOf(error))}\n${fix}`));

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { operationalError } from "./errors";
 import { writeAtomic } from "./files";
@@ -57,6 +57,7 @@ export function cacheFolder(name: string): string {
 
 function privateFolder(path: string): string {
   mkdirSync(path, { recursive: true, mode: 0o700 });
+  accessSync(path, constants.W_OK);
   const stat = lstatSync(path);
   if (!stat.isDirectory() || stat.uid !== process.getuid?.() || stat.mode & 0o022) {
     throw operationalError(`${path} is not private to this user`, "Set SHIPMOOR_HOME to a folder of your own.");

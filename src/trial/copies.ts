@@ -86,11 +86,11 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
       ),
     close() {
       const used = pool.drain();
-      for (const { slot } of used) slot.release();
       try {
+        for (const { slot } of used) slot.release();
         if (used.length > 0) pruneSlots();
       } catch {
-        // Another run may be pruning the same slots, and tidying up must not cost a verdict.
+        // The disk may be full, or another run may be pruning the same slots. Tidying up must not cost a verdict.
       }
     },
   };
@@ -111,10 +111,9 @@ async function fill(slot: Slot, layout: Layout): Promise<void> {
     });
   } catch (error) {
     if (error instanceof ShipmoorError) throw error;
-    const fix =
-      codeOf(error) === "ENOSPC"
-        ? "Free some disk space, or set SHIPMOOR_HOME to a larger disk."
-        : "Run again once the files have stopped changing.";
+    const fix = /^(ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error) ?? "")
+      ? "Free some disk space, or set SHIPMOOR_HOME to a larger disk."
+      : "Run again once the files have stopped changing.";
     throw operationalError(`cannot make a copy to run the tests in: ${messageOf(error)}`, fix);
   }
 }

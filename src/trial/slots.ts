@@ -54,7 +54,7 @@ function lock(folder: string): (() => void) | null {
     if (!["SQLITE_BUSY", "ENOENT"].includes(codeOf(error) ?? "")) {
       throw operationalError(
         `cannot lock ${path}: ${messageOf(error)}`,
-        "Set SHIPMOOR_HOME to a folder on a local disk.",
+        "Set SHIPMOOR_HOME to a writable folder on a local disk that has room.",
       );
     }
   }

@@ -10,7 +10,7 @@ import { CONFIG_FILE } from "../../policy/defaults";
 import type { Config } from "../../policy/schema";
 import { testFilesOf } from "../../runners/detect";
 import type { CaseResult } from "../../runners/results";
-import { outdatedInstalls } from "../../trial/outdated";
+import { bumpsIn } from "../../trial/bumps";
 import type { SuiteResult, Trials } from "../../trial/trial";
 import { didNotStart } from "../../trial/under-policy";
 import { type Cell, type Gap, gap } from "./cell";
@@ -44,17 +44,22 @@ function gapsFor(already: readonly string[], flaky: readonly string[]): Gap[] {
 
 export async function testsCell(change: Change, trials: Trials, options: TestsOptions): Promise<TestsEvidence> {
   const { config, reports, useRecordedRuns } = options;
-  const sources = [...(useRecordedRuns ? ["spool" as const] : []), ...(reports.length > 0 ? ["reports" as const] : [])];
+  const bumps = bumpsIn(change);
+  // Installing changes no content, so a recorded run may have been on the old version.
+  const useSpool = useRecordedRuns && bumps.length === 0;
+  const sources = [...(useSpool ? ["spool" as const] : []), ...(reports.length > 0 ? ["reports" as const] : [])];
   const recorded = await checkPassed(change, config, { reports, sources });
   const decides = reports.length > 0 || recorded.status === "passed" || recorded.status === "failed";
   const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials, config);
   const { source, counts, failing } = evidence.run;
-  const outdated = outdatedInstalls(change).map(({ name, wanted, installed }) =>
-    gap(
-      "not_installed",
-      `the tests ran with ${name} ${installed}, but this change asks for ${wanted}: install it and run them again`,
-    ),
-  );
+  const outdated = bumps
+    .filter((bump) => bump.outdated)
+    .map(({ name, wanted, installed }) =>
+      gap(
+        "not_installed",
+        `the tests ran with ${name} ${installed}, but this change asks for ${wanted}: install it and check again`,
+      ),
+    );
   const gaps = [...(evidence.cell.gaps ?? []), ...outdated];
   return { ...evidence, cell: { ...evidence.cell, gaps, facts: { source, counts, failing } } };
 }

@@ -10,25 +10,27 @@ import { installedIn } from "../languages/python/resolver/installed";
 import { isManifest, readManifest } from "../languages/python/resolver/manifests";
 import { isAside } from "../runners/detect";
 
-export interface Outdated {
+export interface Bump {
   name: string;
   wanted: string;
   installed: string;
+  /** What is installed is not what is wanted. */
+  outdated: boolean;
 }
 
 /** A range of versions, and not a tag, a path or a `workspace:` link. */
 const RANGE = /^[\^~<>=\s]*\d/;
 const RELEASE = /^\d+(\.\d+){0,2}$/;
 
-function inNode({ repo, base, head }: Change, { path, basePath }: FileChange): Outdated[] {
+function inNode({ repo, base, head }: Change, { path, basePath }: FileChange): Bump[] {
   const before = manifestsIn(base).at(folderOf(basePath ?? path))?.dependencies;
   const asked = [...(manifestsIn(head).at(folderOf(path))?.dependencies ?? [])];
   return asked.flatMap(([name, wanted]) => {
-    if (before?.get(name) === wanted || !RANGE.test(wanted)) return [];
+    if ((before?.get(name) ?? wanted) === wanted || !RANGE.test(wanted)) return [];
     const [installed] = foldersAbove(path).flatMap((folder) =>
       stringsOf(parseFields(environmentOf(repo).text(inFolder(folder, `node_modules/${name}/package.json`)))?.version),
     );
-    return installed && !Bun.semver.satisfies(installed, wanted) ? { name, wanted, installed } : [];
+    return installed ? { name, wanted, installed, outdated: !Bun.semver.satisfies(installed, wanted) } : [];
   });
 }
 
@@ -43,18 +45,19 @@ function fallsShort(installed: string, specifier: string): boolean {
   });
 }
 
-function inPython({ repo, base, head }: Change, { path, basePath }: FileChange): Outdated[] {
+function inPython({ repo, base, head }: Change, { path, basePath }: FileChange): Bump[] {
   const environment = installedIn(environmentOf(repo), pythonInstallation(repo.root, folderOf(path)));
   const before = readManifest(basePath ?? path, base.text).requirements;
   return readManifest(path, head.text).requirements.flatMap(({ name, specifier: wanted }) => {
-    if (!environment.dedicated || before.some((old) => old.name === name && old.specifier === wanted)) return [];
+    const earlier = before.filter((old) => old.name === name).map(({ specifier }) => specifier);
+    if (!environment.dedicated || earlier.length === 0 || earlier.includes(wanted)) return [];
     const installed = environment.versionOf(name);
-    return wanted && installed && fallsShort(installed, wanted) ? { name, wanted, installed } : [];
+    return wanted && installed ? { name, wanted, installed, outdated: fallsShort(installed, wanted) } : [];
   });
 }
 
-/** The dependencies that the change moves to a version other than the installed one. Go, Rust and Java fetch their own. */
-export function outdatedInstalls(change: Change): Outdated[] {
+/** The installed dependencies for which the change asks another version. Go, Rust and Java fetch their own. */
+export function bumpsIn(change: Change): Bump[] {
   return change.files.flatMap((file) => {
     if (isAside(file.path)) return [];
     if (nameOf(file.path) === "package.json") return inNode(change, file);

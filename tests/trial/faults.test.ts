@@ -1,0 +1,34 @@
+import { expect, test } from "bun:test";
+import { BINARY, exec, makeRepo, scratchFolder } from "../support/repo";
+
+const PROJECT = {
+  "package.json": "{}",
+  "a.test.js": 'require("node:test").test("a", () => require("node:assert").ok(1));\n',
+  "data.txt": "x".repeat(100_000),
+};
+
+function project() {
+  const repo = makeRepo(PROJECT, { "notes.md": "new\n" });
+  const env = { SHIPMOOR_HOME: scratchFolder(), TMPDIR: scratchFolder() };
+  const checkAfter = (setUp) =>
+    exec(["sh", "-c", `${setUp}; "$0" claim-check --json`, BINARY], { cwd: repo.root, env });
+  return { repo, checkAfter };
+}
+
+test("a write that fails is blamed on the disk, and the next run works", () => {
+  const { repo, checkAfter } = project();
+  const refusal = { code: 3, stderr: expect.stringContaining("disk space") };
+  expect(checkAfter("ulimit -f 8")).toMatchObject(refusal);
+  expect(checkAfter("true").json().evidence.tests.status).toBe("passed");
+  expect(checkAfter("echo more >> data.txt; ulimit -f 8")).toMatchObject(refusal);
+  expect(checkAfter("true").json().evidence.tests.status).toBe("passed");
+  expect(repo.sh("git status --porcelain")).toBe("M data.txt\n?? notes.md");
+});
+
+// Root may write anywhere.
+test.skipIf(process.getuid() === 0)("copies go to the temp folder once the home has become read-only", () => {
+  const { checkAfter } = project();
+  checkAfter("true");
+  const { json } = checkAfter(`chmod -R a-w "$SHIPMOOR_HOME"; trap 'chmod -R u+w "$SHIPMOOR_HOME"' EXIT`);
+  expect(json().evidence.tests.status).toBe("passed");
+});
