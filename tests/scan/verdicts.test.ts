@@ -14,6 +14,7 @@ describe("what a compiler refuses", () => {
     ["py", "for x in y:\n    def f():\n        continue\n", 3],
     ["py", "def f(x=1, y: int):\n    return x\n", 1],
     ["py", "import os\nfrom __future__ import annotations\n", 2],
+    ["py", "def f(): return 1\nfrom __future__ import annotations\n", 2],
     ["js", "export const a = 1;\nexport const a = 2;\n", 2],
     ["js", "export const f = (a: number) => a;\n", 1],
     ["ts", 'import { a } from "node:fs";\nimport { a } from "node:os";\n', 2],

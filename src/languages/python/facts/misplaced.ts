@@ -32,7 +32,12 @@ const MISPLACED: Record<string, [where: Rule, message: string]> = {
   default_parameter: [BEFORE_REQUIRED, "a parameter with a default comes before one without"],
   typed_default_parameter: [BEFORE_REQUIRED, "a parameter with a default comes before one without"],
   future_import_statement: [
-    { follows: { ...anyKind("import_statement", "import_from_statement"), stopBy: "end" } },
+    {
+      follows: {
+        ...anyKind("import_statement", "import_from_statement", "class_definition", FUNCTION.kind),
+        stopBy: "end",
+      },
+    },
     "an import from __future__ must come first",
   ],
 };
