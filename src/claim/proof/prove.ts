@@ -118,7 +118,7 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
     reading.names.union(reading.strings),
   );
   const testsBehaviour = !lacksName(base) && !reading.looksAround && reading.surface.length === 0 && !namesNewCode;
-  if (changesValues && testsBehaviour) return proven(", which edits a value that the code reads");
+  if (changesValues && testsBehaviour && suspects === "all") return proven(", which edits a value that the code reads");
 
   if (!knockedOut || (suspects === "added" && addedNames(delta.functions).size === 0))
     return cannotCheck("checks no result and no value that the change added or edited", CHECK_THE_RESULT);
