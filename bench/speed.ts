@@ -2,6 +2,7 @@
 // tried on "repository: command". Clones are timed beside ty or fallow, if those are on PATH.
 
 import { parseArgs } from "node:util";
+import { messageOf } from "../src/core/errors";
 import { type Benchmark, shipmoor } from "./speed/commands";
 import { onGenerated, type Size } from "./speed/generated";
 import { onClone } from "./speed/peers";
@@ -36,18 +37,26 @@ const HOOKS_WORKED: Command = {
   succeeded: (_, stdout) => JSON.parse(stdout).trouble.length === 0,
 };
 
-async function report({ repository, cwd, stages }: Benchmark, only: RegExp): Promise<void> {
+function printTimings({ repository, cwd }: Benchmark, yardstick: Command, commands: Command[]): void {
+  const [beside, ...timings] = timeTogether(cwd, [yardstick, ...commands]) as [Timing, ...Timing[]];
+  run(cwd, HOOKS_WORKED);
+  for (const [at, { title }] of commands.entries()) {
+    printRow([repository, title, ...cellsOf(timings[at] as Timing, yardstick, beside)]);
+  }
+}
+
+async function report(benchmark: Benchmark, only: RegExp): Promise<void> {
+  const { repository, stages } = benchmark;
   const isWanted = ({ title }: Command): boolean => only.test(`${repository}: ${title}`);
   const needed = stages.slice(0, stages.findLastIndex(({ commands }) => commands.some(isWanted)) + 1);
   for (const { setUp, yardstick, commands } of needed) {
     await setUp?.();
-    const wanted = commands.filter(isWanted);
-    if (wanted.length === 0) continue;
-    const [beside, ...timings] = timeTogether(cwd, [yardstick, ...wanted]) as [Timing, ...Timing[]];
-    for (const [at, { title }] of wanted.entries()) {
-      printRow([repository, title, ...cellsOf(timings[at] as Timing, yardstick, beside)]);
+    try {
+      if (commands.some(isWanted)) printTimings(benchmark, yardstick, commands.filter(isWanted));
+    } catch (error) {
+      console.error(`${repository}: ${messageOf(error)}`);
+      process.exitCode = 1;
     }
-    run(cwd, HOOKS_WORKED);
   }
 }
 
