@@ -41,6 +41,12 @@ function parseObject<T>(text: string | null): Partial<T> {
 export const manifestIn = (snapshot: Snapshot, folder: string): Manifest =>
   parseObject<Manifest>(snapshot.text(inFolder(folder, "package.json")));
 
+/** The command that runs the root package's `build` script, if it has one. */
+export function buildScriptIn(snapshot: Snapshot): string | null {
+  const manager = snapshot.has("pnpm-lock.yaml") ? "pnpm" : snapshot.has("yarn.lock") ? "yarn" : "npm";
+  return manifestIn(snapshot, "").scripts?.build ? `${manager} run build` : null;
+}
+
 /** Detects a runner by its config file, or by its name among the package's dependencies. */
 export const usesPackage =
   (name: string, configFiles: RegExp): Runner["detect"] =>

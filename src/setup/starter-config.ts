@@ -5,6 +5,7 @@ import { readWorkTree } from "../change/worktree";
 import { languageIdOf } from "../languages/registry";
 import { DEFAULTS } from "../policy/defaults";
 import { configFile } from "../policy/schema";
+import { buildScriptIn } from "../runners/javascript";
 
 export const configJsonSchema = (): object => ({ title: "shipmoor config", ...z.toJSONSchema(configFile) });
 
@@ -39,7 +40,7 @@ tests:
   timeout: ${DEFAULTS.tests.timeout} # seconds for each run
 
 build:
-  # command: make build # runs in each throwaway copy, before its tests
+  # command: ${buildScriptIn(snapshot) ?? "make build"} # runs in each throwaway copy, before its tests
 
 review:
   # agent: claude # the judge: claude, codex, cursor, or a command

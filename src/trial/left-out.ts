@@ -2,7 +2,7 @@
 
 import type { Snapshot } from "../change/snapshot";
 import { folderOf, nameOf } from "../core/paths";
-import { manifestIn } from "../runners/javascript";
+import { buildScriptIn, manifestIn } from "../runners/javascript";
 
 /** A git-ignored file or folder that copies lack. */
 export interface LeftOut {
@@ -36,7 +36,9 @@ export function adviceOnLeftOut(
 ): string | null {
   const missed = leftOut.find((one) => isMissed(snapshot, one, message, snapshot.text(testPath) ?? ""));
   if (!missed) return null;
+  const script = buildScriptIn(snapshot);
+  const example = script ? `, perhaps to \`${script}\`` : "";
   return missed.why === "built"
-    ? `${missed.path} is git-ignored build output, so the copy under test lacks it. Set build.command in .shipmoor.yaml.`
+    ? `${missed.path} is git-ignored build output, so the copy under test lacks it. Set build.command in .shipmoor.yaml${example}.`
     : `${missed.path} is git-ignored and too large to copy, so the copy under test lacks it. Reach it through a symlink or an absolute path.`;
 }

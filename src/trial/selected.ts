@@ -134,7 +134,7 @@ function qualified({ project, build, adviceOn }: Copy, { id, path }: Wanted, rea
     return { ...reading, outcome: "load_error", message: `The build failed.\n${build.output}\n\n${message}` };
   }
   const advice = adviceOn(message, path);
-  return advice ? { ...reading, outcome: "load_error", message: `${advice}\n${message}` } : reading;
+  return advice ? { ...reading, outcome: "load_error", message: `${advice}\n${message}`, advice } : reading;
 }
 
 /** Tries the tests that could not load without their neighbours: first together, then apart where they need different things. */

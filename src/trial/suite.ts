@@ -86,15 +86,19 @@ async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
   return { ...part, cases, notRun: [...part.notRun, ...new Set([...advice.values()].filter((text) => text !== null))] };
 }
 
+function runUnread({ copies, settings, contents }: Suite, command: SuiteCommand): Promise<Part> {
+  return copies.use(contents, async (copy) => {
+    const ran = await runAsWritten(copy, command, settings);
+    const part = partOf(ran, command.runs[0]?.runner.install);
+    // Its failures come with no message of their own, so there is no telling which of them missed something we left out.
+    const advice = ran.execution.exitCode ? copy.adviceOn(ran.execution.output, "") : null;
+    return advice ? { ...part, cases: [], notRun: [...part.notRun, advice] } : part;
+  });
+}
+
 async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> {
-  const { copies, settings, contents } = suite;
-  const asWritten = async (): Promise<Part[]> => [
-    partOf(
-      await copies.use(contents, (copy) => runAsWritten(copy, command, settings)),
-      command.runs[0]?.runner.install,
-    ),
-  ];
-  if (command.besides === "more" || (settings.testCommand && command.besides === "linting")) return asWritten();
+  const asWritten = async (): Promise<Part[]> => [await runUnread(suite, command)];
+  if (command.besides === "more" || (suite.settings.testCommand && command.besides === "linting")) return asWritten();
   const parts: Part[] = [];
   for (const run of command.runs) parts.push(await runWhole(suite, run));
   // A package script's linters are not tests. But `tsc` may also have been there to build what it runs.

@@ -31,6 +31,8 @@ export interface TestResult {
   cases: CaseResult[];
   /** For anything but a pass, the cause: the runner's own output, or why there is none. */
   message: string;
+  /** What to do, when it missed something that copies lack. */
+  advice?: string;
   /** It ran only once `isolate` had cut its neighbours away. */
   isolated: boolean;
 }

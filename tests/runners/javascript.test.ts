@@ -132,7 +132,7 @@ describe("workspaces", () => {
     const repo = workspace("dist/index.js");
     expect((await runAtHead(repo, [ID]))[ID]).toMatchObject({
       outcome: "load_error",
-      message: expect.stringContaining("build.command"),
+      advice: expect.stringContaining("build.command"),
     });
     const settings = { buildCommand: "cp -r packages/core/src packages/core/dist" };
     const results = [await runAtHead(repo, [ID], settings), await runAtBase(repo, [ID], settings)];

@@ -32,3 +32,13 @@ test.skipIf(process.getuid() === 0)("copies go to the temp folder once the home 
   const { json } = checkAfter(`chmod -R a-w "$SHIPMOOR_HOME"; trap 'chmod -R u+w "$SHIPMOOR_HOME"' EXIT`);
   expect(json().evidence.tests.status).toBe("passed");
 });
+
+test("a suite that misses ignored build output is not checked, and the next step names the build script", () => {
+  const scripts = { build: "node build.js", test: "node -v && node --test" };
+  const test = 'require("./dist/a.js"); require("node:test").test("a", () => {});\n';
+  const repo = makeRepo({ ".gitignore": "dist\n", "package.json": "{}", "a.test.js": test });
+  repo.write({ "package.json": JSON.stringify({ scripts }), "dist/a.js": "" });
+  const { code, stdout } = repo.run(["claim-check"]);
+  expect(code).toBe(4);
+  expect(stdout).toMatch(/Next[\s\S]*Set build.command in .shipmoor.yaml, perhaps to `npm run build`/);
+});

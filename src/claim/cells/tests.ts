@@ -134,7 +134,8 @@ async function unbrokenCell(change: Change, trials: Trials, suite: SuiteResult):
   const cutShort = executions.find((each) => each.exitCode === null || didNotStart(each));
   if (notRun.length > 0 || cutShort) {
     const summary = notRun[0] ?? `${cutShort?.command}: ${cutShort?.trouble ?? "could not start"}`;
-    return notChecked(summary, "Get the whole suite to run, or name its command in tests.command.", cutShort?.output);
+    const remedy = notRun[0] ?? "Get the whole suite to run, or name its command in tests.command.";
+    return notChecked(summary, remedy, cutShort?.output);
   }
 
   const red = executions.find(({ exitCode }) => exitCode !== 0);

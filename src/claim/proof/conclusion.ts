@@ -66,9 +66,9 @@ export const flaky = (where: string, output?: string): Conclusion => ({
 });
 
 /** For an observation that is neither a pass nor a failure. */
-export function noResult({ outcome, message }: Observation, where: string): Conclusion {
+export function noResult({ outcome, message, advice }: Observation, where: string): Conclusion {
   const [what, remedy] = NO_RESULT[outcome as keyof typeof NO_RESULT];
-  return cannotCheck(`${what} ${where}`, remedy, message);
+  return cannotCheck(`${what} ${where}`, advice ?? remedy, message);
 }
 
 /** Null if the test passed. A failure counts only when it happens again. */

@@ -8,6 +8,7 @@ export interface Observation {
   trial: string;
   outcome: Outcome;
   message: string;
+  advice?: string;
   flaky: boolean;
   isolated: boolean;
   /** Rows by name. The test as a whole is "". */
@@ -30,6 +31,7 @@ export function sharedTrial(trials: Trials, name: string, request: () => TrialRe
     return {
       trial: name,
       ...(row ? narrowed(result, cases) : { outcome: result.outcome, message: result.message }),
+      advice: result.advice,
       flaky: cases.some(({ flaky }) => flaky),
       isolated: result.isolated,
       failedRows: rows("failed"),
