@@ -57,3 +57,10 @@ export async function differences(repo: Repository, from: string, to: string | "
   }
   return before;
 }
+
+/** The existing files that were edited by the last commit, up to `commit`, to touch `path`. */
+export async function editedAlongside(repo: Repository, commit: string, path: string): Promise<string[]> {
+  const last = (await git(repo.root, ["--literal-pathspecs", "rev-list", "-1", commit, "--", path])).toString().trim();
+  const listing = ["diff-tree", "-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=M", last];
+  return last ? records(await git(repo.root, listing)) : [];
+}

@@ -14,7 +14,7 @@ import { integrityCell } from "./cells/integrity";
 import { scanCell } from "./cells/scan";
 import { testsCell } from "./cells/tests";
 import { type Evaluated, evaluate, type Supporting } from "./evaluate";
-import { otherGaps } from "./gaps";
+import { isWrittenFor, otherGaps } from "./gaps";
 import { relaxations } from "./history";
 import type { IntentSource } from "./intent/intent";
 import { consultJudge, type Judgement, notJudged } from "./judging";
@@ -95,7 +95,7 @@ async function gather(request: ClaimRequest, prover: Prover, found: FoundSet | n
     prover.delta(),
   ]);
 
-  const { intent, set, approval } = acceptance;
+  const { intent, set } = acceptance;
   if (judge) request.onProgress?.("Asking the judge");
   const judgement = judge
     ? await consultJudge(judge, { change, policy, intent, criteria, integrity: fullEvidence ? floorIntegrity : null })
@@ -109,8 +109,7 @@ async function gather(request: ClaimRequest, prover: Prover, found: FoundSet | n
     artifacts,
     ...judgement.cells,
   };
-  // A standing set that the change left alone was not written with this change in mind.
-  const isOwn = set?.goal !== undefined || approval !== "before";
+  const isOwn = await isWrittenFor(change, acceptance);
   const claimsSource = isOwn && set?.criteria.some(({ check }) => check === "test" || check === "preserved");
   const unclaimedSource = claimsSource || !set ? [] : delta.sourcePaths.filter((path) => change.inTarget(path));
   return {

@@ -1,9 +1,13 @@
 import { type Change, touchedPaths } from "../change/change";
+import { editedAlongside } from "../change/trees";
 import { isStatePath } from "../core/state";
 import { listSome } from "../core/text";
+import { languageIdOf } from "../languages/registry";
+import { isTestCode } from "../languages/test-code";
 import { type Cell, type Gap, gap } from "./cells/cell";
 import type { Evaluated } from "./evaluate";
 import type { Intent } from "./intent/intent";
+import type { Acceptance } from "./settle";
 
 /** The open things that a report already shows on their own lines. */
 export function shownGaps(criteria: readonly Evaluated[], cells: Record<string, Cell>): Gap[] {
@@ -13,6 +17,15 @@ export function shownGaps(criteria: readonly Evaluated[], cells: Record<string, 
     ...open.map(({ criterion, reason }) => gap("criterion", `${criterion.text}: ${reason}`)),
     ...unchecked.map(([name, { summary }]) => gap("cell", `${name}: ${summary}`)),
   ];
+}
+
+/** Not so a standing set that the change left alone, nor one of old tests that came in with an earlier task's code. */
+export async function isWrittenFor({ repo, base }: Change, { set, path, approval }: Acceptance): Promise<boolean> {
+  if (approval !== "before" || !set || !path || !base.commit) return true;
+  if (set.goal === undefined) return false;
+  if (set.criteria.some(({ check }) => check === "test")) return true;
+  const alongside = await editedAlongside(repo, base.commit, path);
+  return !alongside.some((other) => languageIdOf(other) && !isTestCode(other));
 }
 
 interface Circumstances {

@@ -146,6 +146,12 @@ export class Empty {}`;
     expect(findings.map(({ rule_id }) => rule_id)).toEqual(["gate.acceptance_relaxed"]);
   });
 
+  test("loading a new module beside an old check proves nothing", () => {
+    const body = 'await import(["../src", "extra.js"].join("/"));\nassert.equal(rates.kilos(2000), 2);';
+    const repo = changed({ "src/rates.js": source("ceil"), "src/extra.js": "", "test/rates.test.js": tests(body) });
+    expect(check(repo).criteria[0].result).toBe("cannot_check");
+  });
+
   test("a preserved test is held to its old form too", () => {
     const repo = changed({
       "src/rates.js": source("floor").replace("Math.floor(grams / 1000)", "grams > 0 ? 7 : 0"),
@@ -191,6 +197,17 @@ describe("the acceptance set's life", () => {
       gaps: [{ kind: "unclaimed_source" }],
     });
     expect(check(changed({ "notes.md": "x" }, standing)).verdict).toBe("READY");
+  });
+
+  test("a finished refactor's set does not speak for the next change", () => {
+    const repo = changed({
+      "src/rates.js": source("trunc"),
+      [SET]: set("{ text: As before, check: preserved, tests: test/rates.test.js }"),
+    });
+    expect(check(repo).verdict).toBe("READY");
+    repo.commit();
+    repo.write({ "src/rates.js": source("ceil") });
+    expect(check(repo)).toMatchObject({ verdict: "READY_WITH_GAPS", gaps: [{ kind: "unclaimed_source" }] });
   });
 
   test("a branch's own set applies, but cannot shed a criterion of the shared one", () => {

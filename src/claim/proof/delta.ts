@@ -1,6 +1,6 @@
 import type { Change } from "../../change/change";
 import { isStatePath } from "../../core/state";
-import type { Code, KnockOut } from "../../languages/code";
+import type { Code } from "../../languages/code";
 import type { Declaration, Facts, FunctionFact, Span } from "../../languages/facts";
 import { pairFunctions, pairUp } from "../../languages/pairing";
 import { type Project, projectOf } from "../../languages/project";
@@ -13,6 +13,11 @@ export interface Changed<T> {
   how: "added" | "edited";
 }
 
+export interface ChangedFunction extends Changed<FunctionFact> {
+  /** An edited function's text at base. */
+  was?: string;
+}
+
 export interface ChangedDeclaration extends Changed<Declaration> {
   /** The tokens that an edit brought into it, such as a field's name. */
   gained?: ReadonlySet<string>;
@@ -20,7 +25,7 @@ export interface ChangedDeclaration extends Changed<Declaration> {
 
 /** What a change does to the product's code. Comments, layout and plain moves count for nothing. */
 export interface Delta {
-  functions: Changed<FunctionFact>[];
+  functions: ChangedFunction[];
   declarations: ChangedDeclaration[];
   /** It edits values that existing code may read: a constant, a table, a top-level statement or a data file. */
   editsValues: boolean;
@@ -85,7 +90,7 @@ interface Located {
 }
 
 /** The added functions, less those that left one file and arrived unchanged in another. */
-function withoutMoved(files: FileDelta[]): Changed<FunctionFact>[] {
+function withoutMoved(files: FileDelta[]): ChangedFunction[] {
   const removed = Map.groupBy(
     files.flatMap((file) => file.removed),
     ({ fn }) => fn.qualifiedName,
@@ -101,7 +106,7 @@ function withoutMoved(files: FileDelta[]): Changed<FunctionFact>[] {
 interface FileDelta {
   path: string;
   differs: boolean;
-  edited: Changed<FunctionFact>[];
+  edited: ChangedFunction[];
   added: Located[];
   removed: Located[];
   declarations: ChangedDeclaration[];
@@ -119,7 +124,7 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
     <T>(item: T): Changed<T> => ({ path, item, how });
 
   const functions = pairFunctions(base?.facts ?? NO_FUNCTIONS, head?.facts ?? NO_FUNCTIONS);
-  const edited = functions.pairs.filter((pair) => differ(pair.base.span, pair.head.span)).map((pair) => pair.head);
+  const edited = functions.pairs.filter((pair) => differ(pair.base.span, pair.head.span) && isProduct(pair.head));
   const canDisable = (fn: FunctionFact): boolean => isProduct(fn) && fn.body !== null;
   const added = functions.added.filter(canDisable);
 
@@ -137,9 +142,10 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
   const removed = [...functions.removed, ...declared.removed].some(isProduct);
   return {
     path,
-    differs:
-      !base || !head || removed || statementsDiffer || [...edited, ...added].some(isProduct) || declarations.length > 0,
-    edited: edited.filter(canDisable).map(as("edited")),
+    differs: !base || !head || removed || statementsDiffer || edited.length + added.length + declarations.length > 0,
+    edited: edited
+      .filter((pair) => canDisable(pair.head))
+      .map((pair) => ({ ...as("edited")(pair.head), was: textOf(base as Version, pair.base.span) })),
     added: head ? added.map((fn) => ({ fn, version: head })) : [],
     removed: base ? functions.removed.map((fn) => ({ fn, version: base })) : [],
     declarations,
@@ -151,20 +157,4 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
 function looseStatements(version: Version): string {
   const { source, functions, declarations } = version.facts;
   return ownCode(version, { start: 0, end: source.length, line: 1, endLine: 1 }, [...functions, ...declarations]);
-}
-
-/** The head's files with these functions disabled. */
-export function knockOutEdits(
-  head: Project,
-  functions: readonly Changed<FunctionFact>[],
-  editedMode: KnockOut["mode"],
-): Map<string, string> {
-  const edits = new Map<string, string>();
-  for (const [path, inFile] of Map.groupBy(functions, (each) => each.path)) {
-    const targets = inFile.map(
-      ({ item, how }): KnockOut => ({ fn: item, mode: how === "added" ? "empty" : editedMode }),
-    );
-    edits.set(path, (head.code(path) as Code).knockOut(targets));
-  }
-  return edits;
 }

@@ -1,8 +1,7 @@
 import { nameOf } from "../../core/paths";
-import type { KnockOut, Test } from "../../languages/code";
+import type { Test } from "../../languages/code";
 import { mayHoldTests } from "../../languages/test-code";
 import { exprsIn } from "../../languages/walk";
-import type { TrialRequest } from "../../trial/trial";
 import type { Binding } from "../binding";
 import {
   type Conclusion,
@@ -14,45 +13,15 @@ import {
   type TestConclusion,
   unlessPassed,
 } from "./conclusion";
-import { addedNames, type Delta, knockOutEdits } from "./delta";
+import { addedNames, type Delta } from "./delta";
 import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName, mayLackName, missedFile } from "./failure";
 import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
+import { type Plan, planFor } from "./plan";
 import { baseWithNewTests, type Prover } from "./prover";
 import { checkedDeclaration, type Reading, readTest } from "./reading";
 
-type TrialName = "head" | "headAgain" | "base" | "baseAgain" | "knockOut" | "emptied" | "addedEmptied";
-type ChangedFunction = Delta["functions"][number];
-type Plan = Record<TrialName, Trial> & { alone(fn: ChangedFunction): Trial };
-
 /** How many functions are knocked out one at a time, for a test that cannot load without all of them. */
 const MOST_ALONE = 5;
-
-/** A knock-out can turn a loop endless, so it gets a multiple of the time that the head took. */
-const KNOCK_OUT_TIME = { factor: 10, leastMs: 30_000 };
-
-/** Every trial runs the same tests, so that one which leans on a neighbour fares alike in all of them. */
-function planFor({ change, head, trials, delta }: Prover, bindings: readonly Binding[]): Plan {
-  const select = [...new Set(bindings.map(({ test }) => test.id))];
-  const atHead: TrialRequest = { code: change.head, select };
-  const atBase: TrialRequest = { ...baseWithNewTests(change), select, isolate: true };
-  const knockOut = (name: string, editedMode: KnockOut["mode"], only = (_: ChangedFunction) => true): Trial =>
-    sharedTrial(trials, name, async () => {
-      const edits = knockOutEdits(head, (await delta()).functions.filter(only), editedMode);
-      const tookMs = (await trials.tests(atHead)).executions.reduce((sum, { durationMs }) => sum + durationMs, 0);
-      const timeoutMs = Math.max(KNOCK_OUT_TIME.leastMs, tookMs * KNOCK_OUT_TIME.factor);
-      return { ...atHead, edits, isolate: true, timeoutMs };
-    });
-  return {
-    head: sharedTrial(trials, "head", () => atHead),
-    headAgain: sharedTrial(trials, "head, again", () => ({ ...atHead, attempt: 2 })),
-    base: sharedTrial(trials, "base", () => atBase),
-    baseAgain: sharedTrial(trials, "base, again", () => ({ ...atBase, attempt: 2 })),
-    knockOut: knockOut("knock-out", "throw"),
-    emptied: knockOut("knock-out, nothing throwing", "empty"),
-    addedEmptied: knockOut("knock-out, added functions only", "empty", ({ how }) => how === "added"),
-    alone: (fn) => knockOut(`knock-out of ${fn.item.qualifiedName || fn.path}`, "throw", (each) => each === fn),
-  };
-}
 
 /** Finds out, for each bound test, whether it passes because of the change. */
 export function proveAll(prover: Prover, bindings: readonly Binding[]): Promise<TestConclusion[]> {
@@ -105,7 +74,12 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
       : { result: "satisfied", proof: "needs_change", reason: `cannot load without the change${how}` };
   const onSurface = failedOnSurface(base, test, reading) || missedFile(base, reading, delta);
   const suspects = onSurface || failsForNewName(base, reading, delta) ? "added" : "all";
-  if (await noticesKnockOut({ plan, observe, delta, reading, flipped }, suspects)) {
+  const inquiry = { plan, observe, delta, reading, flipped };
+  const [noticed, needsOnlyNames] = await Promise.all([
+    noticesKnockOut(inquiry, suspects),
+    suspects === "all" && mayLackName(base) && passesUndone(inquiry),
+  ]);
+  if (noticed && !needsOnlyNames) {
     return proven(", and fails with the changed code knocked out");
   }
   const declaration = checkedDeclaration(reading, delta);
@@ -190,6 +164,13 @@ function failsForNewName(
     !addedNames([...functions, ...declarations]).isDisjointFrom(names) &&
     addedNames(declarations).isDisjointFrom(usedNames)
   );
+}
+
+/** Where the text does not show which new name a test trips on, this tells whether names are all that it needs. */
+async function passesUndone({ plan, observe, delta, reading }: Inquiry): Promise<boolean> {
+  const usesNewValue = !addedNames(delta.declarations).isDisjointFrom(reading.usedNames);
+  if (usesNewValue || !delta.functions.some(({ how }) => how === "edited")) return false;
+  return (await observe(plan.undone)).outcome === "passed";
 }
 
 /** Whether the test fails with the suspects knocked out: all the changed functions, or only the added ones. */
