@@ -1,9 +1,8 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, verify } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
 import { codeOf, usageError } from "../core/errors";
 import { readInput, writeAtomic } from "../core/files";
-import { homePath } from "../core/state";
+import { homeFolder, homePath } from "../core/state";
 
 const MAX_KEY_BYTES = 64 << 10;
 const SIGNING_TYPES = ["ec", "ed25519", "rsa"];
@@ -73,7 +72,7 @@ export function ownKey(): KeyObject {
 /** A link, unlike a rename, never replaces: of two first runs at once, both end up with the same key. */
 function storeNewKey(path: string): void {
   const draft = `${path}.${process.pid}.new`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  homeFolder("keys");
   writeAtomic(draft, newKey().export({ type: "pkcs8", format: "pem" }), 0o600);
   try {
     linkSync(draft, path);

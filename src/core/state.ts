@@ -45,10 +45,19 @@ export function homePath(...parts: string[]): string {
   return resolve(home, ...parts);
 }
 
+/** Makes a folder in the per-user one. It ignores itself, since a CI job may put its home inside the checkout. */
+export function homeFolder(name: string): string {
+  const folder = homePath(name);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const ignoreFile = join(folder, ".gitignore");
+  if (!existsSync(ignoreFile)) writeAtomic(ignoreFile, "*\n");
+  return folder;
+}
+
 /** A folder that only this user can write, for what we can make again. A read-only home falls back to the temp folder. */
 export function cacheFolder(name: string): string {
   try {
-    return privateFolder(homePath("cache", name));
+    return privateFolder(join(homeFolder("cache"), name));
   } catch {
     const spare = privateFolder(join(process.env.TMPDIR || "/tmp", `shipmoor-${process.getuid?.()}`));
     return privateFolder(join(spare, name));

@@ -62,6 +62,7 @@ export function guardImports({ root, scratch, project: { snapshot } }: Site): st
   const places = {
     ORIGIN: snapshot.repo.root,
     COPY: root,
+    SCRATCH: scratch,
     FOLDERS: Object.fromEntries(unique.map(({ name, folder }) => [name, folder])),
     PUBLISHED: unique.filter(({ published }) => published).map(({ name }) => name),
   };

@@ -7,7 +7,7 @@ import os
 import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
-from shipmoor_places import COPY, FOLDERS, ORIGIN, PUBLISHED
+from shipmoor_places import COPY, FOLDERS, ORIGIN, PUBLISHED, SCRATCH
 
 
 def _inside(folder, path):
@@ -20,7 +20,7 @@ def _is_installed(path):
 
 def _in_work_tree(path):
     """Whether a path is the user's own code. An environment or our copy may lie inside the work tree too."""
-    if _is_installed(path) or any(_inside(folder, path) for folder in (COPY, _HERE, _STANDARD)):
+    if _is_installed(path) or any(_inside(folder, path) for folder in (COPY, SCRATCH, _STANDARD)):
         return False
     path = os.path.realpath(path)
     return _inside(ORIGIN, path) and not any(_inside(prefix, path) for prefix in _PREFIXES)

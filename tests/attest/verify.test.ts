@@ -170,6 +170,14 @@ describeWith("python3 --version && openssl version", "statements", () => {
     expect(existsSync(join(home, "keys"))).toBe(false);
   });
 
+  test("a home inside the repository keeps its key and cache out of git and the subject", () => {
+    const repo = readyRepo();
+    const env = { SHIPMOOR_HOME: join(repo.root, ".home") };
+    repo.run(["claim-check"], { env });
+    expect(repo.sh("git status --porcelain")).not.toContain(".home");
+    expect(failures(repo, [VSA], { env })).toEqual([]);
+  });
+
   test("where no key can be stored, the statement is unsigned and the old bundle goes", () => {
     const repo = checked();
     attest(repo);

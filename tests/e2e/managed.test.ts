@@ -138,6 +138,11 @@ describeWith(CHROMIUM, "signing in with a browser", () => {
     const { plan, grant } = run(["auth", "status", "--json"], env).json();
     expect([plan, enabled(env).length]).toEqual(["ic", 6]);
 
+    await killService();
+    const offline = run(["auth", "status"], env);
+    await startService();
+    expect(offline).toMatchObject({ code: 0, stderr: expect.stringContaining("was not renewed") });
+
     expect(operator("grants")).toContain(grant);
     expect(run(["logout"], env).stdout).toBe("Signed out.\n");
     expect(operator("grants")).not.toContain(grant);
