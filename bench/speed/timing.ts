@@ -23,9 +23,9 @@ export interface Timing {
 }
 
 const MOST_ROUNDS = 41;
-const BUDGET_PER_COMMAND_MS = 500;
+const BUDGET_PER_COMMAND_MS = 600;
 /** Past this, the run that would warm the caches has to serve as the measurement. */
-const SLOW_MS = 2000;
+const SLOW_MS = 4000;
 
 export const SCRATCH = scratchFolder();
 export const HOME = join(SCRATCH, "home");
@@ -67,7 +67,7 @@ export function timeTogether(cwd: string, commands: Command[]): Timing[] {
   const series = commands.map((command) => ({ command, first: firstRun(cwd, command), runs: [] as Timing[] }));
   const quick = series.filter(({ first }) => first.wall < SLOW_MS);
   const deadline = performance.now() + BUDGET_PER_COMMAND_MS * quick.length;
-  for (let round = 0; round < MOST_ROUNDS && (round < 3 || performance.now() < deadline); round++) {
+  for (let round = 0; round < MOST_ROUNDS && (round === 0 || performance.now() < deadline); round++) {
     for (const { command, first, runs } of quick) runs.push({ ...first, ...run(cwd, command) });
   }
   return series.map(({ first, runs }) =>

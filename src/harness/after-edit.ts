@@ -39,9 +39,10 @@ export async function afterEdit({ repo, session, replies }: Context, edited: str
   loadParsers(edited ?? []);
   const { change, policy } = await opening;
   const paths = edited ?? change.files.map(({ path }) => path);
-  // The scan goes first, since it parses the files while git fetches their old versions.
-  const scanned = await scan(change, policy, { paths, unfinished: true });
-  const integrity = await checkIntegrity(narrowed(change, paths), policy, { paths });
+  const [scanned, integrity] = await Promise.all([
+    scan(change, policy, { paths, unfinished: true }),
+    checkIntegrity(narrowed(change, paths), policy, { paths }),
+  ]);
   // A test that is gone may be on its way to another file, so `reduced` waits for the stop.
   const found = [
     ...scanned.findings.filter(({ change_status }) => change_status === "introduced"),

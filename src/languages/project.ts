@@ -1,6 +1,7 @@
 import { type Environment, environmentOf } from "../change/environment";
 import { type Entry, isRegular, type Snapshot } from "../change/snapshot";
 import { messageOf } from "../core/errors";
+import { collectingEvery } from "../core/garbage";
 import { memo } from "../core/memo";
 import { decodeText } from "../core/text";
 import type { Code, Test } from "./code";
@@ -118,15 +119,12 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
       const entries = paths.flatMap((path) => sourceEntry(path) ?? []).filter((entry) => !parsed.has(entry));
       await snapshot.preload(entries.map(({ path }) => path));
       if (entries.length < 4) return;
-      let [next, uncollected] = [0, 0];
+      let next = 0;
+      const noteParsed = collectingEvery(COLLECT_AFTER_BYTES);
       const work = async (): Promise<void> => {
         for (let entry = entries[next++]; entry; entry = entries[next++]) {
           await parseAside(entry);
-          if (!languageOf(entry.path)?.freesItsTrees) uncollected += snapshot.size(entry.path);
-          if (uncollected < COLLECT_AFTER_BYTES) continue;
-          // The collector cannot see the parsers' native trees, so it has to be asked.
-          uncollected = 0;
-          Bun.gc(true);
+          if (!languageOf(entry.path)?.freesItsTrees) noteParsed(snapshot.size(entry.path));
         }
       };
       await Promise.all(Array.from({ length: PARSES_AT_ONCE }, work));

@@ -1,6 +1,7 @@
 // Tells what a change brought in from what was there already, wherever in the change that now stands.
 
 import type { Change } from "../change/change";
+import { collectingEvery } from "../core/garbage";
 import { memo } from "../core/memo";
 import { pairUp } from "../languages/pairing";
 import { projectOf } from "../languages/project";
@@ -17,6 +18,8 @@ export interface Sighting {
   /** What else must match for it to be the same thing in another function. */
   context: string;
 }
+
+const COLLECT_AFTER_BYTES = 8 << 20;
 
 const inFunction = ({ kind, scope }: Sighting): string => `${kind}\0${scope}`;
 const inContext = ({ kind, context }: Sighting): string => `${kind}\0${context}`;
@@ -35,8 +38,12 @@ export async function byAge<T extends Sighting>(
 ): Promise<{ introduced: T[]; preexisting: T[] }> {
   const seenIn = memo(async (file: ScannedFile | null) => (file ? look(file) : []));
   const affected: ScannedFile[] = [];
+  const noteSeen = collectingEvery(COLLECT_AFTER_BYTES);
   // One at a time, so that what a rule builds for one file is garbage before the next.
-  for (const file of files) if ((await seenIn(file)).length > 0) affected.push(file);
+  for (const file of files) {
+    if ((await seenIn(file)).length > 0) affected.push(file);
+    noteSeen(file.source.length);
+  }
   const basePaths = new Map(change.files.map(({ path, basePath }) => [path, basePath]));
   await change.base.preload(affected.map(({ path }) => basePaths.get(path) ?? path));
   const inPlace = await Promise.all(

@@ -5,6 +5,7 @@ import type { Skipped } from "../../core/finding";
 import { lazy } from "../../core/memo";
 import type { Test } from "../../languages/code";
 import { type Project, projectOf } from "../../languages/project";
+import { languageIdOf } from "../../languages/registry";
 import { isTestCode, mayHoldTests } from "../../languages/test-code";
 import { type CheckFate, fatesOf } from "./fates";
 import { reachOf } from "./reach";
@@ -59,7 +60,9 @@ const digestOf = ({ checks, calls, stores, skips, standIns }: Trace): string =>
 
 export async function compareTests(change: Change): Promise<Comparison> {
   const [base, head] = [projectOf(change.base), projectOf(change.head)];
-  const pairing = await pairTests(change);
+  // Several rules read the old text of any source file, and would each time wait for git.
+  const oldSources = change.files.flatMap(({ basePath }) => (basePath && languageIdOf(basePath) ? basePath : []));
+  const [pairing] = await Promise.all([pairTests(change), change.base.preload(oldSources)]);
   const reach = await reachOf(change);
   const skipped = unreadable(change, head);
   const unread = new Set(
