@@ -3,7 +3,7 @@
 import { messageOf, ShipmoorError } from "../core/errors";
 import { isWithin } from "../core/paths";
 import { maskSecrets } from "../core/secrets";
-import { homePath } from "../core/state";
+import { homeFolder, homePath } from "../core/state";
 import { clip, oneLine } from "../core/text";
 import { appendLog, type Logged, readLog, rotateLog } from "./log";
 
@@ -17,12 +17,13 @@ export interface Trouble {
 
 const RECENT_MS = 7 * 24 * 3600_000;
 
-const logPath = (): string => homePath("hook-trouble.jsonl");
+const logPath = (): string => homePath("log", "hook-trouble.jsonl");
 
 export function logTrouble(hook: string, error: unknown): void {
   try {
     const fix = error instanceof ShipmoorError ? error.fix : "If it happens again, please report it.";
     const cause = clip(oneLine(maskSecrets(messageOf(error))), 500);
+    homeFolder("log");
     rotateLog(logPath());
     appendLog(logPath(), { hook, folder: process.cwd(), cause, fix } satisfies Trouble);
   } catch {

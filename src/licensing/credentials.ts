@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { z } from "zod";
 import { usageError } from "../core/errors";
 import { readInput, writeAtomic } from "../core/files";
-import { homePath } from "../core/state";
+import { homeFolder, homePath } from "../core/state";
 
 const VERSION = "shipmoor.credentials.v1";
 const LIMIT = { what: "credentials file", maxBytes: 16 << 10 };
@@ -16,7 +16,7 @@ const Credentials = z.object({
 });
 export type Credentials = z.infer<typeof Credentials>;
 
-export const credentialsPath = (): string => homePath("credentials.json");
+export const credentialsPath = (): string => homePath("auth", "credentials.json");
 
 export function readCredentials(): Credentials | null {
   const path = credentialsPath();
@@ -30,6 +30,7 @@ export function readCredentials(): Credentials | null {
 }
 
 export function writeCredentials(credentials: Credentials): void {
+  homeFolder("auth");
   writeAtomic(credentialsPath(), `${JSON.stringify({ schema_version: VERSION, ...credentials }, null, 2)}\n`, 0o600);
 }
 

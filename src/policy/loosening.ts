@@ -44,6 +44,7 @@ export function compareConfigs(
   hold("tests", "command", replaced);
   hold("build", "command", replaced);
   hold("review", "agent", replaced);
+  hold("claim_check", "timeout", (now, was) => now < was && base.review.agent !== undefined);
   hold("harness", "max_feedback_cycles", (now, was) => now < was);
   const dissent = ({ judge }: Config): number => (judge.samples - judge.quorum) / judge.samples;
   if (dissent(head) < dissent(base)) {

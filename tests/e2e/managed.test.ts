@@ -129,7 +129,7 @@ describeWith(CHROMIUM, "signing in with a browser", () => {
     expect(await press("Approve", "a guess")).toContain("do not match");
     expect(await press("Approve")).toContain("Sign-in approved");
     expect(await ended).toMatchObject({ code: 0, stdout: expect.stringContaining("Signed in as zoë@example.com") });
-    expect(statSync(join(env.SHIPMOOR_HOME, "credentials.json")).mode & 0o777).toBe(0o600);
+    expect(statSync(join(env.SHIPMOOR_HOME, "auth/credentials.json")).mode & 0o777).toBe(0o600);
     expect(run(["whoami"], env).stdout).toBe("zoë@example.com (plan free)\n");
     expect(run(["usage"], env).stdout).toStartWith("0 of 5 claim checks");
     expect(enabled(env)).toEqual(["scan"]);

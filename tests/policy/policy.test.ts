@@ -41,6 +41,12 @@ test.each([
   expect((await policyFor(base, head)).findings).toEqual([]);
 });
 
+test("a change cannot time the base's judge out", async () => {
+  const judged = "review: { agent: claude }";
+  const { config, findings } = await policyFor(judged, `${judged}\nclaim_check: { timeout: 0.01 }`);
+  expect([config.claim_check.timeout, findings.length]).toEqual([120, 1]);
+});
+
 test("an unknown key gets its line and a suggestion", () => {
   const error = (() => {
     try {
