@@ -1,5 +1,6 @@
 // The command lines that are timed, and the shape of a benchmark.
 
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, git } from "../support";
 import type { Command } from "./timing";
@@ -37,8 +38,11 @@ export function harnessHook(title: string, cwd: string, event: string, fields: o
 export const editHook = (title: string, cwd: string, file: string): Command =>
   harnessHook(title, cwd, "post-tool-use", { tool_name: "Edit", tool_input: { file_path: join(cwd, file) } });
 
-export const stopHook = (title: string, cwd: string): Command =>
-  harnessHook(title, cwd, "stop", { last_assistant_message: "I have added the helper." });
+/** `file` is touched each time, since a stop checks nothing when nothing has changed since the last. */
+export const stopHook = (title: string, cwd: string, file: string): Command => ({
+  ...harnessHook(title, cwd, "stop", { last_assistant_message: "I have added the helper." }),
+  before: () => utimesSync(join(cwd, file), new Date(), new Date()),
+});
 
 export function shellHook(title: string, cwd: string, command: string, stdout: string): Command {
   const event = { hook_event_name: "PostToolUse", cwd, tool_name: "Bash", tool_input: { command } };

@@ -189,7 +189,7 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
     {
       setUp: () => edit(2, 11),
       yardstick: editHook("the edit hook", cwd, pythonPath(1)),
-      commands: [stopHook("stop hook, 20 files changed", cwd)],
+      commands: [stopHook("stop hook, 20 files changed", cwd, pythonPath(1))],
     },
     {
       setUp() {
@@ -199,7 +199,7 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
       yardstick: GIT_STATUS,
       commands: [
         editHook(`edit hook, ${everything}`, cwd, pythonPath(1)),
-        stopHook(`stop hook, ${everything}`, cwd),
+        stopHook(`stop hook, ${everything}`, cwd, pythonPath(1)),
         shipmoor(`scan, ${everything}`, "scan"),
         evidence(`${everything}, ${count(results)} results`, "--report", "reports/junit.xml"),
       ],

@@ -3,7 +3,7 @@
 import { appendFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { git, sample, throwawayClone } from "../support";
-import { type Benchmark, editHook, GIT_STATUS, gaveVerdict, type Stage, settle, shipmoor } from "./commands";
+import { type Benchmark, editHook, GIT_STATUS, gaveVerdict, type Stage, settle, shipmoor, stopHook } from "./commands";
 import type { Command } from "./timing";
 
 const OTHER_FILES = 200;
@@ -44,10 +44,11 @@ export function onClone(clone: string): Benchmark | null {
   const file = paths.includes(peer.usualFile) ? peer.usualFile : picked;
   const rest = others.filter((path) => path !== file);
 
+  const append = (edited: string[], text: string) => (): void => {
+    for (const path of edited) appendFileSync(join(cwd, path), text);
+  };
   const afterEditing = (title: string, edited: string[], text: string): Stage => ({
-    setUp() {
-      for (const path of edited) appendFileSync(join(cwd, path), text);
-    },
+    setUp: append(edited, text),
     yardstick: peerCommand(peer.onEdit(file)),
     commands: [editHook(`edit hook, ${title}`, cwd, file), shipmoor(`scan FILE, ${title}`, "scan", "--changed", file)],
   });
@@ -59,7 +60,12 @@ export function onClone(clone: string): Benchmark | null {
     },
     afterEditing("a new function", [file], peer.addition),
     afterEditing("a new import", [file], peer.withImport),
-    afterEditing(`${rest.length} other files changed`, rest, peer.addition),
+    {
+      setUp: append(rest.slice(0, 19), peer.addition),
+      yardstick: editHook("the edit hook", cwd, file),
+      commands: [stopHook("stop hook, 20 files changed", cwd, file)],
+    },
+    afterEditing(`${rest.length} other files changed`, rest.slice(19), peer.addition),
   ];
   return { repository: basename(clone), cwd, stages };
 }

@@ -2,6 +2,7 @@
 // every module that the file imports, which would be most of the work.
 
 import type { Change, FileChange } from "../change/change";
+import { memo } from "../core/memo";
 import { type EditedLines, editedLines, removedLines, togglesCode } from "./edited-lines";
 import type { ScannedFile } from "./file";
 import type { FaultSighting, Inspector } from "./inspect";
@@ -46,14 +47,18 @@ function withEditedImports(file: ScannedFile, { surplus, seams }: EditedLines): 
 
 const EDGE = "\0";
 
+const withEdges = memo(({ before, after }: EditedLines) =>
+  [before, after].map((text) => `\n${EDGE}\n${text}\n${EDGE}\n`),
+);
+
 /** Whether the fault, with the code above and below it, stands word for word in both versions, and as often. */
-function isInBothVersions({ file, rule, fault }: FaultSighting, { before, after }: EditedLines): boolean {
+function isInBothVersions({ file, rule, fault }: FaultSighting, edit: EditedLines): boolean {
   if (rule.looksAfar) return false;
   // Whole lines only, with the file's two ends as lines of their own. A passage that could match a part of the other
   // version's would be dropped on one side alone, and the fault on the other would look new.
   const lines = [EDGE, ...file.lines(), EDGE];
   const above = lines.slice(0, fault.line).findLastIndex((line) => /^\s*[^\s#/]/.test(line));
   const passage = `\n${lines.slice(above, (fault.endLine ?? fault.line) + 2).join("\n")}\n`;
-  const countIn = (text: string): number => `\n${EDGE}\n${text}\n${EDGE}\n`.split(passage).length;
-  return countIn(before) === countIn(after);
+  const [inBase, atHead] = withEdges(edit).map((text) => text.split(passage).length);
+  return inBase === atHead;
 }

@@ -1,8 +1,10 @@
+import type { Change } from "../../../change/change";
 import { memo } from "../../../core/memo";
 import type { Step } from "../../../languages/code";
 import type { FunctionFact } from "../../../languages/facts";
 import { pairFunctions } from "../../../languages/pairing";
 import { languageIdOf } from "../../../languages/registry";
+import { editedLines } from "../../../scan/edited-lines";
 import type { Comparison } from "../comparison";
 
 export interface EditedFunction {
@@ -18,9 +20,11 @@ export function editedFunctions(comparison: Comparison, wanted: (path: string) =
   return comparison.change.files.filter(({ path }) => wanted(path)).flatMap(({ path }) => editedIn(comparison)(path));
 }
 
+const filesByPath = memo(({ files }: Change) => new Map(files.map((file) => [file.path, file])));
+
 const editedIn = memo(({ change, base, head }: Comparison) =>
   memo((path: string): EditedFunction[] => {
-    const basePath = change.files.find((file) => file.path === path)?.basePath ?? path;
+    const basePath = filesByPath(change).get(path)?.basePath ?? path;
     const [old, facts] = [base.facts(basePath) ?? { source: "", functions: [] }, head.facts(path)];
     if (!facts || facts.syntaxError) return [];
     const { pairs, added } = pairFunctions(old, facts);
@@ -38,10 +42,10 @@ const editedIn = memo(({ change, base, head }: Comparison) =>
 
 /** Whether a line that the change wrote matches. It spares us the parsing of files that cannot matter to a rule. */
 export function addsLine({ change }: Comparison, path: string, pattern: RegExp): boolean {
-  if (!languageIdOf(path)) return false;
-  const matching = (change.head.text(path) ?? "").split("\n").filter((line) => pattern.test(line));
-  if (matching.length === 0) return false;
-  const basePath = change.files.find((file) => file.path === path)?.basePath;
-  const old = new Set(basePath ? change.base.text(basePath)?.split("\n") : []);
+  const file = languageIdOf(path) && filesByPath(change).get(path);
+  if (!file) return false;
+  const { before, surplus } = editedLines(change, file);
+  const matching = [...surplus].flatMap(([line, gained]) => (gained > 0 && pattern.test(line) ? line : []));
+  const old = new Set(matching.length > 0 ? before.split("\n") : []);
   return matching.some((line) => !old.has(line));
 }
