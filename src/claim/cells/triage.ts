@@ -52,7 +52,9 @@ export async function triage(change: Change, trials: Trials, failures: CaseResul
   const { already = [], unexplained = [] } = Object.groupBy(failures, (each) =>
     isAmong(atBase)(each) ? "already" : "unexplained",
   );
-  if (unexplained.length === 0 || unexplained.some(isAmong(atHead))) return { broken: unexplained, already, flaky: [] };
+  // One sure breakage settles the cell, and the rest are not blamed on the change unseen.
+  const broken = unexplained.filter(isAmong(atHead));
+  if (unexplained.length === 0 || broken.length > 0) return { broken, already, flaky: [] };
 
   // What fails only among the other tests, or names no test, needs the whole suite to tell.
   const [again, before] = await Promise.all([
