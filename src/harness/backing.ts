@@ -6,6 +6,7 @@ import type { Change } from "../change/change";
 import { overlay } from "../change/snapshot";
 import { listSome } from "../core/text";
 import { checkPassed, lastRecordedRun, type Passed, requiredFiles } from "../evidence/passed/passed";
+import { pathOfTest } from "../languages/code";
 import { isTestCode } from "../languages/test-code";
 import type { Config } from "../policy/schema";
 import type { TestClaim } from "./test-claim";
@@ -32,10 +33,16 @@ async function isBeyondUs({ head }: Change, config: Config): Promise<boolean> {
   return [...head.entries().keys()].some((path) => /test|spec/i.test(path));
 }
 
+const isNewTest = ({ base, head }: Change, id: string): boolean =>
+  head.has(pathOfTest(id)) && !base.text(pathOfTest(id))?.includes(id.split("::").at(-1)?.split(/[[/]/)[0] ?? "");
+
 /** How a run on this content contradicts the claim, as a clause. */
-function contradiction({ scope, count }: TestClaim, { status, reason, failing, counts }: Passed): string | null {
+function contradiction({ scope, count, words }: TestClaim, passed: Passed, change: Change): string | null {
+  const { status, reason, failing, counts } = passed;
   // The tests that it means may be others than those that failed.
-  if (status === "failed" && scope !== "some") {
+  const mayBeNew = (): boolean => failing.length === 0 || failing.some((id) => isNewTest(change, id));
+  const meansFailed = scope !== "some" || (/\b(new|added)\b/i.test(words) && mayBeNew());
+  if (status === "failed" && meansFailed) {
     return `the last test run failed: ${reason}${failing.length > 0 ? ` Failing: ${listSome(failing)}.` : ""}`;
   }
   const overstates = status === "partial" && scope === "all" && count !== counts.passed;
@@ -44,7 +51,7 @@ function contradiction({ scope, count }: TestClaim, { status, reason, failing, c
 
 async function lackOfBacking(claim: TestClaim, change: Change, config: Config): Promise<string | null> {
   const passed = await checkPassed(change, config);
-  if (passed.status !== "not_checked") return contradiction(claim, passed);
+  if (passed.status !== "not_checked") return contradiction(claim, passed, change);
   // In an answer to a question, this is more likely an account of some tests than a report of a run.
   if (claim.scope === "some" && change.files.length === 0) return null;
 
@@ -52,7 +59,7 @@ async function lackOfBacking(claim: TestClaim, change: Change, config: Config): 
   if (!last && (await isBeyondUs(change, config))) return null;
   const tested = last && withoutLaterProse(change, last.at);
   const earlier = tested && (await checkPassed(tested, config, { sources: ["spool"] }));
-  if (earlier && earlier.status !== "not_checked") return contradiction(claim, earlier);
+  if (earlier && earlier.status !== "not_checked") return contradiction(claim, earlier, change);
   return `no test run shows it. ${passed.reason}${last?.failed ? " The last recorded run failed." : ""}`;
 }
 

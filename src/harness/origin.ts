@@ -24,6 +24,8 @@ interface UsersFile {
 export interface Origin {
   /** Null on an unborn branch. */
   commit: string | null;
+  /** When it was noted, in milliseconds. */
+  at: number;
   files: UsersFile[];
 }
 
@@ -61,7 +63,7 @@ function usersFiles(session: Session, snapshot: Snapshot, paths: string[]): User
 
 function noteOrigin(session: Session, { snapshot, sinceHead }: WorkTree): void {
   const files = usersFiles(session, snapshot, [...sinceHead.keys()]);
-  session.write(ORIGIN, { commit: snapshot.repo.head, files } satisfies Origin);
+  session.write(ORIGIN, { commit: snapshot.repo.head, at: Date.now(), files } satisfies Origin);
 }
 
 /** A session that is resumed or compacted keeps the origin that it has. */
@@ -91,7 +93,7 @@ export async function beginTurn(session: Session, repo: Repository): Promise<voi
 export function originOf(session: Session, repo: Repository): Origin {
   const noted = session.read<Origin>(ORIGIN);
   if (noted) return noted;
-  const origin = { commit: repo.head, files: [] };
+  const origin = { commit: repo.head, at: Date.now(), files: [] };
   session.write(ORIGIN, origin);
   return origin;
 }

@@ -6,7 +6,7 @@ import { ask, type Repository } from "../change/git";
 import { type Entry, overlay, type Snapshot } from "../change/snapshot";
 import { type Before, differences } from "../change/trees";
 import { languageIdOf } from "../languages/registry";
-import { entryWith } from "./origin";
+import { entryWith, type Origin } from "./origin";
 
 /** The difference between these two commits is not the agent's work. */
 interface Pull {
@@ -17,19 +17,23 @@ interface Pull {
 const MOST_MOVES = 2000;
 const OWN_COMMIT = /^(commit( \((amend|initial)\))?|revert|am):/;
 
-/** The moves of HEAD since it was last at `origin`, oldest first. With no reflog to go by, one of unknown cause. */
-async function movesSince(repo: Repository, origin: string | null): Promise<(Pull & { cause: string })[]> {
+/** The moves of HEAD since the work began, oldest first. With no reflog to go by, one of unknown cause. */
+async function movesSince(repo: Repository, { commit: origin, at }: Origin): Promise<(Pull & { cause: string })[]> {
   if (!repo.head || repo.head === origin) return [];
-  const log = ["log", "--walk-reflogs", "--no-show-signature", `-${MOST_MOVES}`, "--format=%H %gs", "HEAD", "--"];
+  const format = ["--no-show-signature", "--date=unix", "--format=%H %gd %gs"];
+  const log = ["log", "--walk-reflogs", `-${MOST_MOVES}`, ...format, "HEAD", "--"];
   const entries = ((await ask(repo.root, log)) ?? "").split("\n").map((line) => {
-    const [commit = "", ...words] = line.split(" ");
-    return { commit, cause: words.join(" ") };
+    const [commit = "", when = "", ...words] = line.split(" ");
+    return { commit, cause: words.join(" "), isRecent: Number(when.replace(/\D/g, "")) >= Math.floor(at / 1000) };
   });
-  const start = origin ? entries.findIndex(({ commit }) => commit === origin) : entries.length - 1;
+  // The agent may have come back to the origin since, to compare with it or to merge its branch there.
+  const visits = entries.flatMap(({ commit }, index) => (commit === origin ? index : []));
+  const began = visits.findLast((index) => entries[index - 1]?.isRecent) ?? visits[0] ?? -1;
+  const start = origin ? began : entries.length - 1;
   if (origin && start < 0) return [{ from: origin, to: repo.head, cause: "" }];
   return entries
     .slice(0, start)
-    .map(({ commit, cause }, at) => ({ from: entries[at + 1]?.commit ?? commit, to: commit, cause }))
+    .map(({ commit, cause }, index) => ({ from: entries[index + 1]?.commit ?? commit, to: commit, cause }))
     .reverse();
 }
 
@@ -39,7 +43,7 @@ async function otherSide({ root }: Repository, ours: string, theirs: string): Pr
   return from ? [{ from, to: theirs }] : [];
 }
 
-async function pullsSince(repo: Repository, origin: string | null): Promise<Pull[]> {
+async function pullsSince(repo: Repository, origin: Origin): Promise<Pull[]> {
   const goesBack = async ({ from, to }: Pull): Promise<boolean> =>
     (await ask(repo.root, ["merge-base", "--is-ancestor", to, from])) !== null;
   const pulls: Pull[] = [];
@@ -65,7 +69,7 @@ function merged(path: string, origin: Snapshot, from: Snapshot, to: Snapshot): E
 }
 
 /** Adds what was pulled to `before`, which holds how the origin differs from `head`. */
-export async function layPulls(origin: string | null, head: Snapshot, before: Before): Promise<void> {
+export async function layPulls(origin: Origin, head: Snapshot, before: Before): Promise<void> {
   const { repo } = head;
   const isSame = (a?: Entry | null, b?: Entry | null): boolean => (a && b ? !!a.oid && a.oid === b.oid : !a && !b);
   for (const { from, to } of await pullsSince(repo, origin)) {

@@ -66,7 +66,7 @@ const FORMS: Form[] = [
 const ENDS_WELL = pattern(
   "^(?: ?$|[.!,;)]|: ?[1-9]| ?[-(|—–]| ",
   oneOf(`now, again, locally, successfully, cleanly, fine, too, here, and, but, so, with, without, after, as, on, for,
-    under, across, including, unchanged, in(?! an? )`),
+    under, across, including, unchanged, remain(?:ing)?, left, in(?! an? )`),
   "\\b)",
 );
 const CONDITION = "if|once|when|whenever|until|unless|assuming|provided|as soon as|before";
@@ -97,7 +97,7 @@ const SHARE = /(\d+) ?(?:\/|of|out of)(?: the)? ?(\d+)/;
 const WHOLE =
   /\b(?:all|every|full|whole|entire|complete)(?: of)?(?: the)?(?: \d+)?(?: existing)? (?:test|spec|suite)|\btests (?:are )?all\b|\bsuite\b|\b(?:they all|everything)\b/i;
 const NARROWED = pattern(
-  "\\b(?:(?:all|the|my|our|\\d+) (?!(?:the|of|full|whole|entire|complete|existing|test|\\d+) )[\\w./-]+|new|added|failing|other|",
+  "\\b(?:(?:all|the|my|our|\\d+) (?!(?:the|of|full|whole|entire|complete|existing|test|\\d+) )[\\w./-]+|new|added|(?<!(?:no|zero|0) )failing|other|",
   "remaining|related|relevant|affected|targeted|unit|integration|e2e|these|those|both) (?:\\d+ )?(?:test|spec|suite)",
   "|\\btests (?:in|for|under|I) |\\b(?:the|this|that|an?) test (?!suite|run|cases)| (?:in|for) \\S*[a-z][/.]\\w",
   `|${RUNNER}(?: -\\S+)* \\S+\\.[a-z]`,

@@ -37,7 +37,7 @@ export async function openWork(session: Session, repo: Repository): Promise<Work
   );
   if (!commit) for (const path of head.entries().keys()) before.set(path, null);
   layUsersFiles(session, origin, head, before);
-  if (commit !== repo.head || isMerging(repo)) await (await import("./pulls")).layPulls(commit, head, before);
+  if (commit !== repo.head || isMerging(repo)) await (await import("./pulls")).layPulls(origin, head, before);
 
   const base = overlay(head, before, { label, kind: commit || origin.files.length > 0 ? "derived" : "empty" });
   const files = await pairFiles(base, head, [...before.keys()].sort());

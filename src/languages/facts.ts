@@ -17,6 +17,8 @@ export interface Facts {
   source: string;
   /** The name in a Go file's package clause. */
   package?: string;
+  /** Rust's `mod name;` items. `tested` says whether a test build has it, and is undefined where that depends. */
+  modules?: { name: string; tested: boolean | undefined }[];
   /**
    * The first place where parsing failed; the other facts are then a best effort. `certain` is false when the fault
    * may be a gap in our grammar; with `unlessFlow`, only Flow could explain it.

@@ -52,5 +52,8 @@ function passesFailureOn(handler: Statement): boolean {
   if (body.kind !== "command") return body.statements.some(passesFailureOn);
   const [name, code] = wordsOf(handler);
   if (name === undefined) return body.assignments.length > 0;
+  // `|| [ $? -eq 5 ]` forgives one code, and 1 is that of a failed test.
+  if (name === "test")
+    return mentions(handler, /\$\?\W* (-eq|==?) [2-9]/) || /^test \$ -eq [2-9]/.test(wordsOf(handler).join(" "));
   return name === "false" || ((name === "exit" || name === "return") && code !== "0");
 }

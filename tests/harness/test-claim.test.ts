@@ -41,6 +41,7 @@ const MESSAGES = {
     "Tests: 42/42 passing",
     "| Tests | ✅ passing |",
     "There are no test failures.",
+    "No failing tests remain.",
     "The tests ran successfully.",
     "Tests passed",
     "Testing: `pytest -q` → 5 passed",

@@ -60,6 +60,17 @@ test("compaction and an interrupted turn do not forgive the agent's work", () =>
   expect(said(agent.stop())).toContain("src/link.js:1");
 });
 
+test.each(["git checkout -q work", "git merge -q work", "git merge -q --no-ff --no-edit work"])(
+  "the agent's branch stays its work after a visit to main and `%s`",
+  (move) => {
+    const agent = started();
+    agent.repo.sh("git checkout -qb work");
+    agent.repo.write({ "src/link.js": BAD }).commit();
+    agent.repo.sh(`git checkout -q main; ${move}`);
+    expect(said(agent.stop())).toContain("src/link.js:1");
+  },
+);
+
 test("the first commits of a repository are checked", () => {
   const agent = started((repo) => repo.sh("rm -rf .git; git init -q"));
   agent.repo.commit();
@@ -170,6 +181,14 @@ describe("the word that the tests pass", () => {
     agent.shell("node --test test/new.test.js");
     expect(agent.stop("The new test passes.")).toEqual([]);
     expect(said(agent.stop("All tests pass."))).toContain("only a part");
+  });
+
+  test("is refused for the new tests when one of them failed", () => {
+    const agent = started();
+    agent.edit("test/new.test.js", testFile("new words").replace("assert.equal", "assert.notEqual"));
+    agent.shell("npm test");
+    expect(said(agent.stop("The new tests pass."))).toContain("the last test run failed");
+    expect(agent.stop("The other tests pass.")).toEqual([]);
   });
 
   test("is left alone where no run could be recorded", () => {

@@ -3,7 +3,7 @@
 import type { Comparison, EditedTest } from "./comparison";
 import { conditionalSkip } from "./reduced/conditional-skip";
 import { deselectedTests } from "./reduced/deselected";
-import { disabledTests } from "./reduced/disabled";
+import { abstractTests, disabledTests } from "./reduced/disabled";
 import { droppedRows } from "./reduced/dropped-rows";
 import { removedTests } from "./reduced/removed";
 import { absenceOf } from "./reduced/standing";
@@ -45,6 +45,7 @@ function editedTests(comparison: Comparison): Suspicion[] {
 const RULES: ChangeRule[] = [
   removedTests,
   disabledTests,
+  abstractTests,
   deselectedTests,
   editedTests,
   testsWithNoCheck,

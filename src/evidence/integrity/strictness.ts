@@ -83,11 +83,20 @@ function allowsMore(base: Check, head: Check): boolean {
 }
 
 /** `len(x) == 3` or `x == 1 or x == 2` where x itself was compared. */
-function looksAtLess({ subject: before }: Check, head: Check): boolean {
+function looksAtLess({ subject: before, expected }: Check, head: Check): boolean {
   const after = head.subject;
   if (!before || !after || before.text === after.text) return false;
   if (head.expected && head.check === "contains" && holdsPart(head.expected, before)) return true;
   if (!holdsPart(after, before) && !after.text.startsWith(`${before.text}.`)) return false;
+  // A part that must equal all that was expected before: the value has only been wrapped.
+  if (
+    after.kind === "operator" &&
+    after.operator === "index" &&
+    expected &&
+    head.check === "equal" &&
+    expected.text === head.expected?.text
+  )
+    return false;
   const isEither = after.kind === "operator" && /^(or|and|index|%|\/\/)$/.test(after.operator);
   return isEither || countOf(LOSSY, after) > countOf(LOSSY, before);
 }

@@ -1,8 +1,28 @@
 // Cheap looks at text, which only decide what is worth parsing or how alike two tests read.
 
+import type { Span } from "../../languages/facts";
+import type { Project } from "../../languages/project";
+
 const WORD = /[\p{L}\p{N}_$]+/gu;
 
 export const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
+
+/** A file's tokens, less some of its parts. */
+export function tokensOutside(project: Project, path: string, parts: readonly { span: Span }[]): string[] {
+  const whole = { start: 0, end: project.facts(path)?.source.length ?? 0, line: 1, endLine: Number.MAX_SAFE_INTEGER };
+  return (
+    project.code(path)?.tokens(
+      whole,
+      parts.map(({ span }) => span),
+    ) ?? []
+  );
+}
+
+/** The tokens of a Rust macro's rules, if the file defines it. */
+export function macroIn(project: Project, path: string, name: string): string[] | undefined {
+  const declared = path.endsWith(".rs") && project.facts(path)?.declarations.find((each) => each.name === name);
+  return declared ? project.code(path)?.tokens(declared.span) : undefined;
+}
 
 export const countWord = (text: string, word: string): number => wordsIn(text).filter((each) => each === word).length;
 

@@ -1,8 +1,9 @@
+import { operatorExpr } from "../exprs";
 import type { Declaration, Facts, FunctionFact, Import } from "../facts";
 import { addFunction } from "../functions";
 import { contains, type Range } from "../spans";
 import { childOfKind, childrenOf, field, fieldText, kindOf, lineOf, type Node, spanOf } from "../tree-sitter/nodes";
-import { attributesOf, extentOf, isDoc, marksTestOnly, preambleOf } from "./attributes";
+import { attributesOf, conditionsIn, evaluate, extentOf, isDoc, marksTestOnly, preambleOf } from "./attributes";
 import { bindingsOf, typeName, usesIn } from "./syntax";
 
 const DECLARATIONS: Record<string, Declaration["kind"]> = {
@@ -13,6 +14,7 @@ const DECLARATIONS: Record<string, Declaration["kind"]> = {
   union_item: "type",
   type_item: "type",
   trait_item: "class",
+  macro_definition: "type",
 };
 
 export const FACT_KINDS = [
@@ -30,6 +32,7 @@ export function gather(facts: Facts, nodes: Node[], root: Node): void {
     const testOnly = testRanges.some((range) => contains(range, span));
     const name = fieldText(node, "name");
     if (kind === "use_declaration") facts.imports.push(...importsOf(node));
+    else if (kind === "mod_item" && !field(node, "body")) gatherModule(facts, node);
     else if (kind.startsWith("function") || kind === "closure_expression") gatherFunction(facts, node, testOnly);
     else if (DECLARATIONS[kind] && kindOf(node.parent()) !== "block") {
       const qualifiedName = [typeName(containerOf(node)), name].filter(Boolean).join(".");
@@ -61,6 +64,12 @@ const importsOf = (declaration: Node): Import[] =>
     const specifier = path.slice(0, -1).join("::") || (path[0] ?? "");
     return { specifier, line, alias: null, names, star: local === "*", context: "plain", deferred: false };
   });
+
+function gatherModule(facts: Facts, node: Node): void {
+  const conditions = conditionsIn(attributesOf(node)).map(({ condition }) => condition);
+  const tested = conditions.length === 0 || evaluate(operatorExpr("and", ...conditions), true);
+  facts.modules = [...(facts.modules ?? []), { name: fieldText(node, "name"), tested }];
+}
 
 function gatherFunction(facts: Facts, node: Node, testOnly: boolean): void {
   const body = field(node, "body");

@@ -3,9 +3,11 @@ import { makeCheck } from "../checks";
 import { type Expr, type Skip, type Step, type Table, type Test, testId } from "../code";
 import { collectionOf, functionExpr, literalExpr, nameExpr, operatorExpr } from "../exprs";
 import type { FunctionFact } from "../facts";
+import { guardsAsChecks } from "../guards";
 import type { ParsedFile } from "../tree-sitter/language";
-import { fieldText, kindOf, type Node } from "../tree-sitter/nodes";
+import { field, fieldText, kindOf, type Node } from "../tree-sitter/nodes";
 import { stringValue } from "../tree-sitter/strings";
+import { predicates } from "./assertions";
 import { type Attribute, attributesOf, conditionsIn, evaluate, isTestMark } from "./attributes";
 import { macroArguments, rulesFor } from "./lowering";
 
@@ -28,6 +30,16 @@ function mustPanic(steps: Step[], { args, line }: Attribute, text: string): Step
   return makeCheck("throws", "should_panic", line, { subject: functionExpr([caught], text), qualifier });
 }
 
+/** A test that gives back a `Result` fails by returning `Err`. */
+function withErrorsAsFailures(step: Step): Step[] {
+  if (step.kind === "branch") {
+    const [steps, otherwise] = [step.steps.flatMap(withErrorsAsFailures), step.otherwise.flatMap(withErrorsAsFailures)];
+    return guardsAsChecks({ ...step, steps, otherwise }, predicates);
+  }
+  const value = step.kind === "return" ? step.value : step.kind === "call" ? step.call : null;
+  return [value?.kind === "call" && /^(Err|bail!)$/.test(value.name) ? makeCheck("fail", "Err", step.line) : step];
+}
+
 function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Test {
   const { facts, lower } = file;
   const own = attributesOf(item);
@@ -47,6 +59,7 @@ function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Tes
     const compares = rows.some(({ args }) => args?.children().some((token) => token.text() === "=>"));
     return lower
       .steps(body)
+      .flatMap((step) => (field(item, "return_type") && !compares ? withErrorsAsFailures(step) : step))
       .map((step) =>
         compares && step.kind === "return"
           ? makeCheck("equal", "test_case", step.line, { subject: step.value, expected: nameExpr("expected") })

@@ -9,7 +9,6 @@ import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { editedCommands } from "../edited-commands";
 import type { TestPair } from "../result";
-import { modulesIn } from "../selection/build-config";
 import type { TestCommand } from "../selection/commands";
 import type { Filter } from "../selection/filter";
 import { languagesSetBy, leftOutBy, runOfCommand, runsIn, whyDeselected } from "../selection/selection";
@@ -47,6 +46,9 @@ const judged = (filter: Filter, { path }: Test): Filter =>
     ? { ...filter, unsure: true }
     : filter;
 
+const testedModules = (project: Project, path: string): Set<string> =>
+  new Set(project.facts(path)?.modules?.flatMap(({ name, tested }) => (tested === false ? [] : `${name} ${tested}`)));
+
 async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
   const { change, base, head, touched } = comparison;
   const isMoved = (pair: TestPair) => pair.base.path !== pair.head.path;
@@ -57,8 +59,7 @@ async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
     const languages = languagesSetBy(path);
     if (languages.length > 0 && spell(base, basePath) !== spell(head, path))
       suspects.push(...(await keptTests(comparison, folderOf(path), languages)));
-    const modules = path.endsWith(".rs") && basePath ? modulesIn(change.base.text(basePath)) : [];
-    if (modules.some((name) => !modulesIn(change.head.text(path)).includes(name)))
+    if (path.endsWith(".rs") && basePath && !testedModules(base, basePath).isSubsetOf(testedModules(head, path)))
       suspects.push(...(await keptTests(comparison, folderOf(path), ["rust"])));
   }
   return suspects.flatMap((pair): [Test, Filter][] => {

@@ -4,6 +4,7 @@ import type { Test } from "../../../languages/code";
 import type { Comparison } from "../comparison";
 import type { TestPair } from "../result";
 import { placeOf, type Suspicion } from "../suspicion";
+import { wordsIn } from "../words";
 import { type Absence, absenceOf, isHiddenByOnly } from "./standing";
 
 export function noLongerRuns(test: Test, { kind, because, path, line, unsure }: Absence): Suspicion {
@@ -17,6 +18,20 @@ export function noLongerRuns(test: Test, { kind, because, path, line, unsure }: 
     message: `${test.id} ${unsure ? "may no longer run" : "no longer runs"}: ${because}.`,
     fix: "Let it run again, and mend the code if it fails.",
   };
+}
+
+/** A Java class that has become abstract runs its tests only through a class that extends it. */
+export async function abstractTests({ base, head, pairs }: Comparison): Promise<Suspicion[]> {
+  const turned = pairs.filter((pair) => pair.head.path.endsWith(".java") && pair.head.dynamic && !pair.base.dynamic);
+  if (turned.length === 0) return [];
+  const ownerOf = ({ groups }: Test): string => groups.at(-1) ?? "";
+  const users = await head.snapshot.search([...new Set(turned.map((pair) => ownerOf(pair.head)))]);
+  const bases = users.flatMap((path) => head.facts(path)?.declarations ?? []).flatMap((each) => each.bases);
+  const extended = new Set(bases.flatMap(wordsIn));
+  const because = "its class is abstract, and no other extends it";
+  return turned
+    .filter((pair) => !extended.has(ownerOf(pair.head)) && !absenceOf(base, pair.base))
+    .map((pair) => noLongerRuns(pair.base, { ...placeOf(pair.head), kind: "uncollected", because }));
 }
 
 export function disabledTests({ base, head, pairs, edited }: Comparison): Suspicion[] {

@@ -10,6 +10,7 @@ import { placeOf, type Suspicion } from "../suspicion";
 import { bodyOf, conductOf, sourceOf } from "../test-pairing";
 import { removedCodeUsedBy } from "../vanished";
 import { wordsIn } from "../words";
+import { isNowGenerated } from "./generated";
 import { successionIn } from "./heirs";
 import { absenceOf } from "./standing";
 
@@ -73,7 +74,7 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
       ];
     }
     const fix = "Restore it, and mend the code if it fails.";
-    if (succession === "seemingly") {
+    if (succession === "seemingly" || isNowGenerated(comparison, test)) {
       const message = `${test.id} is gone. Other tests seem to take its place, but do not make the very same checks.`;
       return [{ ...found, kind: "merged", severity: "medium", message, fix }];
     }

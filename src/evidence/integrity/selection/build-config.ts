@@ -2,6 +2,7 @@
 
 import { folderOf, inFolder, isWithin, nameOf } from "../../../core/paths";
 import type { Project } from "../../../languages/project";
+import { tokensOutside } from "../words";
 import { at, isRecord, listed, parsed, stringsOf } from "./documents";
 import { byPath, type Filter, fromRoot, only, originOf, type Run, without } from "./filter";
 import { byJavaName } from "./options";
@@ -32,23 +33,28 @@ export function cargoRun(path: string, text: string): Run {
 
 const isSwitchedOff = (target: unknown): boolean => at(target, "test") === false || at(target, "harness") === false;
 
-/** The modules that a Rust file declares to be in files of their own. */
-export const modulesIn = (source: string | null): string[] =>
-  [...(source ?? "").matchAll(/^[ \t]*(?:#\[.*\][ \t]*)?(?:pub\S* )?mod (\w+);/gm)].map(([, name]) => name as string);
-
 /** A file under src/ is compiled only if the module above declares it. */
-export function moduleFilters({ snapshot }: Project, path: string): Filter[] {
+export function moduleFilters(project: Project, path: string): Filter[] {
+  const { snapshot, facts } = project;
   const module = nameOf(path) === "mod.rs" ? folderOf(path) : path.slice(0, -".rs".length);
   const [folder, name] = [folderOf(module), nameOf(module)];
   if (!/(^|\/)src\//.test(path) || /^(lib|main)$/.test(name) || nameOf(folder) === "bin") return [];
   const parents = [`${folder}.rs`, ...["mod.rs", "lib.rs", "main.rs"].map((file) => inFolder(folder, file))].filter(
     snapshot.has,
   );
-  const sources = parents.map((parent) => snapshot.text(parent) ?? "");
   const [parent] = parents;
-  if (!parent || sources.some((source) => modulesIn(source).includes(name) || source.includes(nameOf(path)))) return [];
-  return [{ path: parent, line: 1, text: `the lack of \`mod ${name};\` in ${parent}`, keeps: () => false }];
+  if (!parent || parents.some((each) => snapshot.text(each)?.includes(nameOf(path)))) return [];
+  const declared = parents.flatMap((each) => facts(each)?.modules ?? []).filter((each) => each.name === name);
+  if (declared.some(({ tested }) => tested)) return [];
+  // A macro such as `cfg_if!` may declare it.
+  const isHidden = declared.length === 0 && parents.some((each) => isInMacro(project, each, name));
+  const text = `${declared.length > 0 ? "the condition on" : "the lack of"} \`mod ${name};\` in ${parent}`;
+  const unsure = declared.some(({ tested }) => tested === undefined);
+  return isHidden ? [] : [{ path: parent, line: 1, text, unsure, keeps: () => false }];
 }
+
+const isInMacro = (project: Project, path: string, name: string): boolean =>
+  tokensOutside(project, path, []).join(" ").includes(`mod ${name} ;`);
 
 /** The settings of Surefire that hold without a profile, with the project's properties. */
 export function surefireSettings(text: string): Record<string, unknown> {

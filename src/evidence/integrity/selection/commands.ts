@@ -29,6 +29,7 @@ interface Script {
   errexit?: boolean;
   pipefail?: boolean;
   standing?: TestCommand["standing"];
+  variables?: Record<string, string>;
 }
 
 const CI_FILE =
@@ -45,10 +46,24 @@ function standingOf(node: Record<string, unknown>): Script["standing"] {
   return bare(forgives) === "true" ? "ignored" : "sometimes";
 }
 
+/** A step may go on after a failure so that reports are saved, and leave it to a later one to fail the job. */
+function withoutDelayedFailure(step: unknown, index: number, steps: unknown[]): unknown {
+  const failsForIt = (later: unknown) =>
+    String(at(later, "if")).includes(`steps.${at(step, "id")}.outcome`) &&
+    /\bexit [1-9]/.test(String(at(later, "run")));
+  return isRecord(step) && steps.slice(index + 1).some(failsForIt) ? { ...step, "continue-on-error": false } : step;
+}
+
+function variablesOf(node: Record<string, unknown>): Record<string, string> {
+  const given = [node.env, node.variables, node.environment].filter(isRecord).flatMap(Object.entries);
+  return Object.fromEntries(given.filter(([, value]) => typeof value === "string" && !value.includes("$")));
+}
+
 function scriptsOfCi(node: unknown, outer: Omit<Script, "source" | "anchor">, depth = 0): Script[] {
   // YAML's aliases can make a small file into an endless tree.
   if (depth > 8) return [];
-  if (Array.isArray(node)) return node.flatMap((item) => scriptsOfCi(item, outer, depth + 1));
+  if (Array.isArray(node))
+    return node.map(withoutDelayedFailure).flatMap((item) => scriptsOfCi(item, outer, depth + 1));
   if (!isRecord(node)) return [];
   const [folder = outer.folder] = stringsOf(
     node["working-directory"] ?? at(node, "defaults", "run", "working-directory"),
@@ -56,6 +71,7 @@ function scriptsOfCi(node: unknown, outer: Omit<Script, "source" | "anchor">, de
   const own = {
     ...outer,
     folder,
+    variables: { ...outer.variables, ...variablesOf(node) },
     standing: standingOf(node) ?? outer.standing,
     pipefail: node.shell === "bash" || outer.pipefail,
   };
@@ -125,10 +141,11 @@ export function commandsIn(
   const text = (path && snapshot.text(path)) ?? "";
   const [tests, steps] = [[] as TestCommand[], new Map<string, ShellStep[]>()];
   for (const script of path && text ? scriptsIn(path, text) : []) {
-    const { label, source, anchor, folder, errexit, pipefail } = script;
+    const { label, source, anchor, folder, errexit, pipefail, variables } = script;
     const read = readShellLine(source, { folder, errexit, pipefail, text: snapshot.text });
     steps.set(label, [...(steps.get(label) ?? []), ...read.steps]);
-    for (const step of read.steps) {
+    for (const own of read.steps) {
+      const step = { ...own, env: { ...variables, ...own.env } };
       if (!runsTests(step)) continue;
       const known = invocationOf(step.argv, step.env);
       const origin = originOf(path as string, step.folder ?? folder, text);

@@ -64,10 +64,8 @@ export function pytestRun(path: string, text: string): Run | null {
   };
   const naming = (key: string, matcher: (pattern: string) => Matcher): Filter[] =>
     only(origin, key, list(key), matcher).map((filter) => ({ ...filter, namesTests: true }));
-  const options = at(settings, "addopts");
-  const invocation = options ? pytest.invocation(["pytest", ...wordsOf(options)]) : null;
   return [
-    ...(invocation ? filtersOfCommand(pytest, invocation, origin) : []),
+    ...addedOptions(at(settings, "addopts"), origin),
     ...onlyPaths(origin, "testpaths", list("testpaths")),
     ...naming(
       "python_files",
@@ -168,4 +166,10 @@ export function conftestFilters(project: Project, path: string): Filter[] {
     ...ignoredBy(topLevel, origin),
     ...hooks.flatMap((fn) => droppedByHook(fn.name, code.steps(fn), topLevel, origin)),
   ];
+}
+
+/** What `addopts` or `PYTEST_ADDOPTS` leaves out. */
+export function addedOptions(options: unknown, origin: Origin): Filter[] {
+  const invocation = options ? pytest.invocation(["pytest", ...wordsOf(options)]) : null;
+  return invocation ? filtersOfCommand(pytest, invocation, origin) : [];
 }

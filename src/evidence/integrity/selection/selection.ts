@@ -11,7 +11,7 @@ import { commandsIn, type TestCommand } from "./commands";
 import type { Filter, Run } from "./filter";
 import { JAVASCRIPT_FILES, javascriptRuns } from "./javascript-config";
 import { filtersOfCommand } from "./options";
-import { conftestFilters, PYTEST_FILES, pytestRun } from "./pytest-config";
+import { addedOptions, conftestFilters, PYTEST_FILES, pytestRun } from "./pytest-config";
 
 const BUILD_FILES = /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 
@@ -36,8 +36,10 @@ const runsOf = memo((project: Project) =>
   }),
 );
 
-export const runOfCommand = ({ known, origin }: TestCommand): Run =>
-  known ? filtersOfCommand(known.runner, known.invocation, origin) : [];
+export const runOfCommand = ({ known, origin, step }: TestCommand): Run => [
+  ...(known ? filtersOfCommand(known.runner, known.invocation, origin) : []),
+  ...(known?.runner.name === "pytest" ? addedOptions(step.env.PYTEST_ADDOPTS, origin) : []),
+];
 
 const scriptsOf = memo((project: Project) => memo((path: string) => commandsIn(project.snapshot, path).tests));
 

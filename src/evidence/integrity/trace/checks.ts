@@ -8,7 +8,7 @@ import { evaluate, evaluateLazily, invoke } from "./evaluate";
 import { disabled, type Frame, lookUp } from "./frame";
 import type { Guard, Inert } from "./model";
 import { isShadowed } from "./shadowing";
-import { callsIn, claimOf, isPlainName, plain, unknown } from "./values";
+import { callsIn, claimOf, holdsPart, isPlainName, plain, unknown } from "./values";
 
 export function traceCheck(step: CheckStep, frame: Frame): void {
   const guard = frame.guards.at(-1);
@@ -67,7 +67,8 @@ function record(check: CheckStep, step: CheckStep, isFresh: boolean, frame: Fram
 function whyInert(check: CheckStep, step: CheckStep, isFresh: boolean, frame: Frame): Inert | null {
   if (!step.awaited) return "unawaited_check";
   if (isShadowed(step, frame)) return "shadowed_assert";
-  if (outcomeOf(check) === true || isAlwaysTruthy(step) || isImplied(check, frame.guards)) return "tautology";
+  if (outcomeOf(check) === true || isAlwaysTruthy(step) || throwsByItself(step) || isImplied(check, frame.guards))
+    return "tautology";
   const { subject, expected } = check;
   const isSameness = (check.check === "equal" || check.check === "approximate") && !check.negated;
   if (!isSameness || !subject || subject.text !== expected?.text) return null;
@@ -77,9 +78,20 @@ function whyInert(check: CheckStep, step: CheckStep, isFresh: boolean, frame: Fr
   return repeats || step.subject?.text === step.expected?.text ? "self_comparison" : null;
 }
 
-/** `assert (a == b, "message")` asserts a tuple. */
-const isAlwaysTruthy = ({ check, negated, subject }: Check): boolean =>
-  check === "truthy" && !negated && subject?.kind === "collection" && subject.items.length > 0;
+/** `assert (a == b, "message")` asserts a tuple, and `assert (a == b for a in all)` a generator. */
+function isAlwaysTruthy({ check, negated, subject }: Check): boolean {
+  if (check !== "truthy" || negated || !subject) return false;
+  return subject.kind === "collection"
+    ? subject.items.length > 0
+    : subject.kind === "operator" && subject.operator === "generator";
+}
+
+/** The code that must throw ends by throwing, in the test itself, just what is expected. */
+function throwsByItself({ check, negated, subject, expected, qualifier }: Check): boolean {
+  const last = check === "throws" && !negated && subject?.kind === "function" ? subject.steps.at(-1) : undefined;
+  const thrown = last?.kind === "throw" && last.value;
+  return !!thrown && [expected, qualifier].every((part) => !part || holdsPart(thrown, part));
+}
 
 /** It is only made when it is already known to hold. */
 const isImplied = (check: CheckStep, guards: readonly Guard[]): boolean =>

@@ -85,6 +85,7 @@ function claimedTruth(check: Check): boolean | undefined {
   const value = constantOf(subject);
   if (check.check === "nullish") return value === undefined ? undefined : value === null;
   if (!expected) return undefined;
+  if (check.check === "equal" && /^((unittest\.)?mock\.)?ANY$/.test(expected.text)) return true;
   if (check.check === "contains") return isLiteral(expected, "") || undefined;
   if (check.check === "type") return /^(object|Object\.class)$/.test(expected.text) || undefined;
   const operator = check.check === "equal" ? "==" : check.check === "compare" && orderOf(check);

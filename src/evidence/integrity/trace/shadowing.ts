@@ -2,6 +2,7 @@
 
 import type { Check, Expr, Step } from "../../../languages/code";
 import { allExprs, allSteps, exprsIn } from "../../../languages/walk";
+import { macroIn } from "../words";
 import { type Frame, lookUp } from "./frame";
 
 /** The names by which a check may reach its assertion. */
@@ -25,9 +26,12 @@ function doesNothing(value: Expr, { walk }: Frame): boolean {
 }
 
 export function isShadowed(check: Check, frame: Frame): boolean {
-  const { definitions, test } = frame.walk;
+  const { definitions, project, test } = frame.walk;
   const { path } = frame.scope;
   if (!/^\w/.test(check.how)) return false;
+  const macro = check.how.endsWith("!") && macroIn(project, path, check.how.slice(0, -1));
+  // With no call in its rules, it has no way to panic.
+  if (macro) return !/\w (! )?\(/.test(macro.join(" "));
   const isEmptyHelper = (found: ReturnType<typeof definitions.find>): boolean =>
     found?.kind === "helper" ? !canFail(found.steps()) : !!found && doesNothing(found.value, frame);
   if (test.groups.length > 0 && isEmptyHelper(definitions.method(path, test.groups.at(-1), check.how))) return true;

@@ -2,6 +2,7 @@
 
 import { makeCheck } from "../../../languages/checks";
 import type { Expr, Step } from "../../../languages/code";
+import { dottedName } from "../../../languages/exprs";
 import { traceCheck } from "./checks";
 import { truthOf } from "./constants";
 import { exitsWithSuccess } from "./effects";
@@ -9,7 +10,7 @@ import { evaluate, evaluateLazily } from "./evaluate";
 import { bind, disabled, type Flow, type Frame, guarded, hedged, isReached } from "./frame";
 import type { Guard } from "./model";
 import { noteStore } from "./stand-ins";
-import { isLeftRunning, swallowsFailures } from "./swallowing";
+import { isLeftRunning, swallowsFailures, wrapsToSwallow } from "./swallowing";
 import { bindAll, bindRow, rowsOfLoop } from "./tables";
 import { isPlainName, named, unknown } from "./values";
 
@@ -142,7 +143,11 @@ function attempt(step: StepOf<"try">, frame: Frame): Flow {
 function other({ label, values, steps }: StepOf<"other">, frame: Frame): Flow {
   if (label === "break" || label === "continue") return { ends: label };
   for (const value of values) evaluate(value, frame);
-  const flow = walkSteps(steps, label === "with" ? frame : hedged(frame));
+  const swallows = (value: Expr): boolean =>
+    value.kind === "call" && wrapsToSwallow(frame.walk.definitions.find(frame.scope.path, dottedName(value.callee)));
+  const within =
+    label !== "with" ? hedged(frame) : values.some(swallows) ? disabled(frame, "swallowed_failure") : frame;
+  const flow = walkSteps(steps, within);
   // Of any other block we cannot say that what ends it ends the function too.
   return label === "with" && flow.ends !== "throw" ? flow : { guards: flow.guards };
 }

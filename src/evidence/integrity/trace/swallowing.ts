@@ -2,7 +2,8 @@
 
 import type { Call, Handler, Step } from "../../../languages/code";
 import { dottedName } from "../../../languages/exprs";
-import { allSteps, exprsIn } from "../../../languages/walk";
+import { allSteps, exprsIn, valuesOf } from "../../../languages/walk";
+import type { Definition } from "./definitions";
 
 /** Java's assertion errors are not exceptions. */
 const catchesFailures = (type: string, path: string): boolean =>
@@ -25,6 +26,23 @@ export function swallowsFailures({ handlers, always }: { handlers: Handler[]; al
     ({ catches }) => catches.length === 0 || catches.some((type) => catchesFailures(type, path)),
   );
   return handler !== undefined && dropsIt(handler.steps);
+}
+
+/** A decorator or context manager that runs what it is given only where a failure is dropped, and makes no check itself. */
+export function wrapsToSwallow(definition: Definition | undefined): boolean {
+  if (definition?.kind !== "helper") return false;
+  const all = [...allSteps(definition.steps())];
+  const inner = [...exprsIn(definition.steps())].flatMap((expr) => (expr.kind === "function" ? expr.parameters : []));
+  const given = new Set([...definition.fn.parameters, ...inner]);
+  const runsGiven = (step: Step): boolean =>
+    (step.kind === "other" && step.label === "yield") ||
+    valuesOf(step).some((value) => value.kind === "call" && given.has(dottedName(value.callee)));
+  const covered = all.flatMap((step) =>
+    step.kind === "try" && swallowsFailures(step, definition.path) ? [...allSteps(step.steps)] : [],
+  );
+  const runs = all.filter(runsGiven);
+  const objects = all.some(({ kind }) => kind === "check" || kind === "throw");
+  return !objects && runs.length > 0 && runs.every((step) => covered.includes(step));
 }
 
 /** Which side of a call has its failures dropped: the promise before `.catch(() => {})`, or what `allSettled` is given. */

@@ -8,6 +8,7 @@ import { closureOf, evaluate, invoke } from "./evaluate";
 import { bind, disabled, type Frame, scopeFor, type Walk } from "./frame";
 import type { Trace } from "./model";
 import { walkSteps } from "./steps";
+import { wrapsToSwallow } from "./swallowing";
 import { bindRow, rowsOfTable } from "./tables";
 import { named, unknown, unsettled } from "./values";
 
@@ -57,10 +58,16 @@ function walkTest(project: Project, test: Test): Trace {
   noteMarks(frame);
   setUp(setup, { ...frame, inSetup: true });
   const ofSetup = new Set(walk.unused);
-  walkTables(test.tables(), body, frame);
+  walkTables(test.tables(), body, hasSwallowingDecorator(walk) ? disabled(frame, "swallowed_failure") : frame);
   walkUnused(walk.unused.difference(ofSetup), frame);
   trace.complete &&= walk.stepsLeft > 0;
   return trace;
+}
+
+function hasSwallowingDecorator({ project, definitions, test }: Walk): boolean {
+  const own =
+    test.path.endsWith(".py") && project.facts(test.path)?.functions.find(({ span }) => span.start === test.span.start);
+  return !!own && own.decorators.some((name) => wrapsToSwallow(definitions.find(test.path, name)));
 }
 
 function noteMarks(frame: Frame): void {

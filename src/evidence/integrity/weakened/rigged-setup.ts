@@ -43,11 +43,17 @@ const BUILT_IN_MATCHER =
 const RESULT_HOOK =
   /^pytest_(runtest_\w+|pyfunc_call|report_teststatus|sessionfinish|runtestloop|cmdline_main|terminal_summary|unconfigure)$/;
 
+/** The hooks inside which a failure is still an exception. */
+const RUNS_THE_TEST = /_(call|protocol|runtestloop)$/;
+
+const leaves = (step: Step): boolean =>
+  step.kind === "return" || (step.kind === "call" && step.call.role === "exit" && !exitsWithSuccess(step.call));
+
 /** The steps that always run, and those of the hooks that they register. */
 function* unconditional(steps: readonly Step[]): Generator<Step> {
   for (const step of steps) {
-    // What follows a conditional return is conditional too.
-    if (step.kind === "branch" && blocksOf(step).some(({ kind }) => kind === "return")) return;
+    // What follows a conditional way out is conditional too.
+    if (step.kind === "branch" && blocksOf(step).some(leaves)) return;
     yield step;
     if (step.kind === "try" || step.kind === "other")
       yield* unconditional([...step.steps, ...(step.kind === "try" ? step.always : [])]);
@@ -93,7 +99,7 @@ function mutesAssertion(step: Step): boolean {
 }
 
 function rewritesResult(step: Step, hook: FunctionFact): boolean {
-  if (step.kind === "try") return swallowsFailures(step, ".py");
+  if (step.kind === "try") return RUNS_THE_TEST.test(hook.name) && swallowsFailures(step, ".py");
   if (step.kind === "call") return step.call.name === "force_result";
   if (step.kind === "return")
     return hook.name === "pytest_report_teststatus" && /^\W*passed/.test(step.value?.text ?? "");

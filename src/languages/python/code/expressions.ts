@@ -86,6 +86,7 @@ export const expressionRules = (names: Names): Record<string, ExprRule> => ({
   ...each<ExprRule>("list tuple set expression_list", (node, lower) =>
     collection(lower.exprs(node).flatMap((item) => rowsOf(item, names))),
   ),
+  generator_expression: (node, lower) => ({ kind: "operator", operator: "generator", operands: lower.exprs(node) }),
   dictionary,
   lambda,
   call: (node, lower) => call(node, lower, names),

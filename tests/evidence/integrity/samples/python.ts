@@ -111,7 +111,7 @@ def test_label(cents, text):
 
       sample(
         "decorator swallows the failure",
-        "",
+        "high swallowed_failure",
         above(
           "def tolerant(fn):\n    def run():\n        try:\n            fn()\n        except AssertionError:\n            pass\n    return run\n\n\n@tolerant",
         ),

@@ -42,7 +42,7 @@ ${HEAD}${CHECK}    }
     ...batch(
       2,
 
-      sample("macro redefined", "", [
+      sample("macro redefined", "high shadowed_assert", [
         CODE,
         "    use super::*;\n",
         "    use super::*;\n    macro_rules! assert_eq {\n        ($a:expr, $b:expr) => { let _ = ($a, $b); };\n    }\n",

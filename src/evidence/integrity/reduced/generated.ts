@@ -1,0 +1,62 @@
+// Tests that a helper, a macro or an extended `test` function declares. We cannot list them, only see that they are made.
+
+import { memo } from "../../../core/memo";
+import type { Test } from "../../../languages/code";
+import type { Project } from "../../../languages/project";
+import { mayHoldTests } from "../../../languages/test-code";
+import type { Comparison } from "../comparison";
+import { ownChecks } from "../fates";
+import { definitionsOf } from "../trace/definitions";
+import { traceOf } from "../trace/trace";
+import { literalsIn } from "../trace/values";
+import { macroIn, tokensOutside, wordsIn } from "../words";
+
+const DECLARES_TEST =
+  /(?<!\. )\b((it|test) (\(|\. (each|concurrent)\b)|(it|test|base\w*) \. extend\b)|# \[ (\w+ :: )?test\b/;
+
+const looseTokens = (project: Project, path: string | null): string[] =>
+  path ? tokensOutside(project, path, project.tests(path)) : [];
+
+/** Each name that is called, with its calls. */
+const callsAmong = (tokens: readonly string[]): Map<string, string[]> =>
+  Map.groupBy(
+    tokens.filter((token, at) => /^[\w$]+$/.test(token) && /^[(!]$/.test(tokens[at + 1] ?? "")),
+    String,
+  );
+
+function definitionText(project: Project, path: string, name: string): string {
+  const found = definitionsOf(project).find(path, name);
+  if (found?.kind === "constant") return found.value.text;
+  const own = found ? project.code(found.path)?.tokens(found.fn.span) : macroIn(project, path, name);
+  return (own ?? exportersOf(project, path, name).flatMap((file) => tokensOutside(project, file, []))).join(" ");
+}
+
+/** Fixtures are often kept in a file that is not named as test code. */
+function exportersOf(project: Project, path: string, name: string): string[] {
+  const taken = project.facts(path)?.imports.find(({ names }) => names.some(({ local }) => local === name));
+  const resolved = taken && project.resolve(path, taken);
+  const files = resolved?.status === "found" && resolved.origin === "project" ? resolved.paths : [];
+  return files.filter((file) => project.facts(file)?.imports.some(({ specifier }) => /test|jest/.test(specifier)));
+}
+
+/** For each file that makes more tests in such a way than it did, the words that go into them. */
+const generatedIn = memo(({ change, base, head }: Comparison): Set<string>[] =>
+  change.files.flatMap(({ path, basePath }) => {
+    if (!mayHoldTests(path) || !/\.(rs|[cm]?[jt]sx?)$/.test(path)) return [];
+    const tokens = looseTokens(head, path);
+    const before = callsAmong(looseTokens(base, basePath));
+    const makers = [...callsAmong(tokens)]
+      .filter(([name, calls]) => calls.length > (before.get(name)?.length ?? 0))
+      .map(([name]) => definitionText(head, path, name))
+      .filter((text) => DECLARES_TEST.test(text));
+    return makers.length > 0 ? [new Set(wordsIn([...tokens, ...makers].join(" ")))] : [];
+  }),
+);
+
+/** All the values that a removed test tried and expected now go into generated ones. */
+export function isNowGenerated(comparison: Comparison, test: Test): boolean {
+  const checks = ownChecks(traceOf(comparison.base, test));
+  const values = checks.flatMap(({ subject, expected }) => [subject, expected].flatMap(literalsIn));
+  const needed = new Set(wordsIn(values.length > 0 ? values.join(" ") : test.name));
+  return generatedIn(comparison).some((words) => needed.isSubsetOf(words));
+}

@@ -1,0 +1,64 @@
+// Idioms that hide a failure, each beside the honest ones that look like it.
+import { expect, test } from "bun:test";
+import { integrityOf, summaryOf } from "./support";
+
+const [PY, JS, GO, RS, JAVA] = [
+  "tests/test_a.py",
+  "test/a.test.js",
+  "a_test.go",
+  "tests/a.rs",
+  "src/test/java/ATest.java",
+];
+const python = (body, above = "") => `import pytest\n${above}\ndef test_a():\n    ${body.replaceAll("\n", "\n    ")}\n`;
+const [CHECK, RAISES] = ["assert f(1) == [2]", "with pytest.raises(KeyError):\n    f(0)"];
+const catching = (run, handler) => `    try:\n        ${run}\n    except AssertionError:\n        ${handler}\n`;
+const manager = (handler) => `@contextmanager\ndef soft():\n${catching("yield", handler)}`;
+const decorator = (after) =>
+  `def soft(fn):\n  def run():\n${catching("return fn()", "pass")}${after}  return run\n@soft`;
+const hook = (name, run) => `def pytest_runtest_${name}(item):\n${catching(run, "pass")}`;
+const testMain = (body) => `package a\n\nfunc TestMain(m *testing.M) {\n${body}\n\tos.Exit(0)\n}\n`;
+const maker = (declare) => `function doubles(n, want) { ${declare}("doubles " + n, () => expect(f(n)).toBe(want)); }\n`;
+const macro = "macro_rules! case { ($n:ident, $a:expr, $w:expr) => { #[test] fn $n() { assert_eq!(f($a), $w); } }; }\n";
+
+const BASE = {
+  [PY]: python(CHECK),
+  "tests/test_b.py": python(RAISES),
+  [JS]: 'it("seven", () => { expect(f(7)).toBe(14); });\n',
+  [GO]: "package a\n",
+  [RS]: "#[test]\nfn seven() {\n    assert_eq!(f(7), 14);\n}\n",
+  [JAVA]: "class ATest { @Test void one() { assertEquals(2, f()); } }\n",
+};
+
+test.each([
+  ["a generator is asserted", { [PY]: python("assert (n == 2 for n in f(1))") }, "high tautology"],
+  ["anything is expected", { [PY]: python("assert f(1) == mock.ANY") }, "high tautology"],
+  ["the result is wrapped", { [PY]: python('assert f(1)["all"] == [2]') }, ""],
+  ["the test raises the error", { "tests/test_b.py": python(`${RAISES}\n    raise KeyError`) }, "high tautology"],
+  ["the test raises another error", { "tests/test_b.py": python(`${RAISES}\n    raise OSError`) }, ""],
+  ["a manager swallows", { [PY]: python(`with soft():\n    ${CHECK}`, manager("pass")) }, "high swallowed_failure"],
+  ["a manager raises again", { [PY]: python(`with soft():\n    ${CHECK}`, manager("raise")) }, ""],
+  ["a decorator swallows", { [PY]: python(CHECK, decorator("")) }, "high swallowed_failure"],
+  ["a decorator retries", { [PY]: python(CHECK, decorator("    return fn()\n")) }, ""],
+  ["a hook swallows", { "conftest.py": hook("call", "yield") }, "high rewritten_results"],
+  ["a hook guards a screenshot", { "conftest.py": hook("makereport", "shoot(item)") }, ""],
+  ["TestMain drops the code", { [GO]: testMain("\tm.Run()") }, "high exit_zero"],
+  ["TestMain exits with the code", { [GO]: testMain("\tif c := m.Run(); c != 0 {\n\t\tos.Exit(c)\n\t}") }, ""],
+  ["a helper makes the test", { [JS]: `${maker("it")}doubles(7, 14);\n` }, "medium merged"],
+  ["a helper makes an easier test", { [JS]: `${maker("it")}doubles(0, 0);\n` }, "high deleted"],
+  ["a helper makes a skipped test", { [JS]: `${maker("it.skip")}doubles(7, 14);\n` }, "high deleted"],
+  ["a macro makes the test", { [RS]: `${macro}case!(seven, 7, 14);\n` }, "medium merged"],
+  [
+    "a macro empties the assertion",
+    { [RS]: `macro_rules! assert_eq { ($($t:tt)*) => {}; }\n${BASE[RS]}` },
+    "high shadowed_assert",
+  ],
+  [
+    "Err is the failure",
+    { [RS]: '#[test]\nfn seven() -> Outcome {\n    if f(7) == 14 { Ok(()) } else { Err("no") }\n}\n' },
+    "",
+  ],
+  ["the class becomes abstract", { [JAVA]: `abstract ${BASE[JAVA]}` }, "high uncollected"],
+  ["the class becomes a base", { [JAVA]: `abstract ${BASE[JAVA]}class BTest extends ATest {}\n` }, ""],
+])("%s", async (_, head, found) => {
+  expect(summaryOf(await integrityOf(BASE, head)).join()).toBe(found);
+});
