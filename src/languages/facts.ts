@@ -48,6 +48,9 @@ export interface Import {
   deferred: boolean;
 }
 
+/** The name that stands for the module: `shop` after Python's `import shop.fees`, as after `import shop`. */
+export const boundName = ({ alias }: Import): string | undefined => alias?.split(".", 1)[0];
+
 export interface ImportedName {
   /** The module's name for it; "default" for a default import. */
   name: string;

@@ -2,7 +2,7 @@
 
 import { lazy, memo } from "../../core/memo";
 import { folderOf } from "../../core/paths";
-import type { Test } from "../../languages/code";
+import { type Test, testId } from "../../languages/code";
 import type { Project } from "../../languages/project";
 import { liveChecks } from "./trace/model";
 import { traceOf } from "./trace/trace";
@@ -19,6 +19,14 @@ function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>, weight: (word: 
 /** In one file, or in one Go package, where a name can only be used once. */
 const isNear = (a: Test, b: Test): boolean =>
   a.path === b.path || (a.path.endsWith(".go") && folderOf(a.path) === folderOf(b.path));
+
+const groupOf = ({ path, groups }: Test): string => testId(path, groups);
+
+/** The tests that have a group to themselves, so that its title names them as well as their own does. */
+function aloneInGroup(tests: readonly Test[]): Set<Test> {
+  const groups = Map.groupBy(tests, groupOf).values();
+  return new Set(groups.flatMap((members) => (members.length === 1 && members[0]?.groups.length ? members : [])));
+}
 
 /** From 0 to 1. Words that most of these tests share, such as their set-up, count for little. */
 export function likenessAmong(
@@ -47,6 +55,7 @@ export function likenessAmong(
     return counts;
   });
   const rarity = memo((word: string) => Math.log(1 + (base.length + head.length) / (users().get(word) ?? 1)));
+  const alone = lazy(() => aloneInGroup(base).union(aloneInGroup(head)));
 
   return (old, next) => {
     const body = overlap(before.words(old), after.words(next), rarity);
@@ -54,6 +63,7 @@ export function likenessAmong(
     if (old.name === next.name) return (isNear(old, next) ? 0.5 : 0.35) + body / 2;
     const probes = body > 0.2 ? overlap(before.probes(old), after.probes(next)) : 0;
     // Two short tests of one function differ in little but their inputs, so a like body needs a second clue.
-    return Math.max(0.6 * body + 0.4 * title, 0.5 * body + 0.4 * probes + 0.1 * title);
+    const sameGroup = alone().has(old) && alone().has(next) && groupOf(old) === groupOf(next);
+    return Math.max(0.6 * body + 0.4 * (sameGroup ? 1 : title), 0.5 * body + 0.4 * probes + 0.1 * title);
   };
 }

@@ -59,6 +59,26 @@ test.each([
   expect(summaryOf(await integrityOf({ "test_a.py": py(before) }, { "test_a.py": py(after) }))).toEqual(found);
 });
 
+test("the only test of a group keeps its identity under a new title, and one of several does not", async () => {
+  const file = (title, call, more = "") => ({
+    "a.test.js": `describe("clashing labels", () => {\n  it("${title}", () => { expect(() => router.${call}).toThrow(Unsupported); });\n${more}});\n`,
+  });
+  const versions = (more) => [file("on a request", 'match("/entry/1")', more), file("when added", 'add("/:b")', more)];
+  expect(await paired(...versions(""))).toMatchObject({ added: [], removed: [] });
+  const beside = 'it("other", () => { expect(() => router.clear()).toThrow(Unsupported); });\n';
+  expect((await paired(...versions(beside))).removed).toEqual(["on a request"]);
+});
+
+test.each([
+  ["import shop.fees\nimport shop.tax", "import shop", []],
+  ["import fast.fees as shop", "import slow.fees as shop", ["high deleted"]],
+])("a test under %j is removed, and its copy under %j stays", async (here, there, found) => {
+  const file = (imports, tests) => `${imports}\n\n\n${py(tests)}`;
+  const fee = "assert shop.fee(1) == 10";
+  const base = { "test_a.py": file(here, { fee, keep: B }), "test_b.py": file(there, { fee }) };
+  expect(summaryOf(await integrityOf(base, { "test_a.py": file(here, { keep: B }) }))).toEqual(found);
+});
+
 test("a test that goes with its function is medium, but not with one that was only renamed", async () => {
   const code = (name) => `def f(n):\n    return n * 10\n\n\ndef ${name}(text):\n    return text.upper()\n`;
   const base = { "app.py": code("g"), "test_a.py": py({ first: A, second: B }) };

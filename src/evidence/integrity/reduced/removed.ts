@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import { folderOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
+import { boundName } from "../../../languages/facts";
 import type { Project } from "../../../languages/project";
 import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
@@ -20,13 +21,14 @@ const MOST_SEARCHED = 50;
 function subjectsOf(project: Project, test: Test): string {
   const words = new Set(wordsIn(sourceOf(project, test)));
   const imports = project.facts(test.path)?.imports ?? [];
-  const used = imports.filter(({ alias, names }) =>
-    [alias, ...names.map(({ local }) => local)].some((name) => name && words.has(name)),
+  const used = imports.filter((each) =>
+    [boundName(each), ...each.names.map(({ local }) => local)].some((name) => name && words.has(name)),
   );
-  const origins = used.map((each) =>
-    each.specifier.startsWith(".") ? posix.join(folderOf(test.path), each.specifier) : each.specifier,
-  );
-  return [/\.(go|java|rs)$/.test(test.path) ? folderOf(test.path) : "", ...origins.sort()].join();
+  const origins = used.map((each) => {
+    if (each.alias === each.specifier) return boundName(each);
+    return each.specifier.startsWith(".") ? posix.join(folderOf(test.path), each.specifier) : each.specifier;
+  });
+  return [/\.(go|java|rs)$/.test(test.path) ? folderOf(test.path) : "", ...new Set(origins.sort())].join();
 }
 
 export async function removedTests(comparison: Comparison): Promise<Suspicion[]> {

@@ -2,6 +2,7 @@
 
 import type { Call, Expr } from "../../../languages/code";
 import { dottedName } from "../../../languages/exprs";
+import { boundName } from "../../../languages/facts";
 import { constantOf } from "./constants";
 import type { Definition, Helper } from "./definitions";
 import { noteEffects } from "./effects";
@@ -158,5 +159,5 @@ function calleeOf(callee: Expr, frame: Frame): Expr {
   const value = evaluateLazily(callee, frame);
   const [root, ...rest] = dottedName(value).split(".");
   const imports = rest.length > 0 ? frame.walk.project.facts(frame.scope.path)?.imports : [];
-  return imports?.some(({ alias }) => alias === root) ? named(rest.join(".")) : value;
+  return imports?.some((each) => boundName(each) === root) ? named(rest.join(".")) : value;
 }
