@@ -127,7 +127,6 @@ const startUp = (cwd: string): Stage => ({
   commands: [
     shipmoor("--version", "--version"),
     shipmoor("rules", "rules"),
-    shipmoor("harness status", "harness", "status"),
     shellHook("shell hook, `ls tests`", cwd, "ls tests", "test_1.py"),
     shellHook("shell hook, `npm run build`", cwd, "npm run build", "built in 2s, 0 errors"),
   ],
@@ -157,7 +156,12 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
     {
       setUp: () => generate(cwd, modules, tests),
       yardstick: GIT_STATUS,
-      commands: [sessionStart, shipmoor("doctor", "doctor"), shipmoor("scan --all", "scan", "--all")],
+      commands: [
+        sessionStart,
+        shipmoor("harness status", "harness", "status"),
+        shipmoor("doctor", "doctor"),
+        shipmoor("scan --all", "scan", "--all"),
+      ],
     },
     startUp(cwd),
     {
@@ -192,17 +196,18 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
       commands: [stopHook("stop hook, 20 files changed", cwd, pythonPath(1))],
     },
     {
-      setUp() {
-        edit(11, changed / 2);
-        write(cwd, "reports/junit.xml", junitReport(tests, results));
-      },
+      setUp: () => edit(11, changed / 2),
       yardstick: GIT_STATUS,
       commands: [
         editHook(`edit hook, ${everything}`, cwd, pythonPath(1)),
         stopHook(`stop hook, ${everything}`, cwd, pythonPath(1)),
         shipmoor(`scan, ${everything}`, "scan"),
-        evidence(`${everything}, ${count(results)} results`, "--report", "reports/junit.xml"),
       ],
+    },
+    {
+      setUp: () => write(cwd, "reports/junit.xml", junitReport(tests, results)),
+      yardstick: GIT_STATUS,
+      commands: [evidence(`${everything}, ${count(results)} results`, "--report", "reports/junit.xml")],
     },
     {
       setUp: () => void run(cwd, recordSuite),
