@@ -205,7 +205,11 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
       ],
     },
     {
-      setUp: () => write(cwd, "reports/junit.xml", junitReport(tests, results)),
+      setUp() {
+        // A report counts only if it is newer than every edit, and the clock that dates files is coarse.
+        Bun.sleepSync(50);
+        write(cwd, "reports/junit.xml", junitReport(tests, results));
+      },
       yardstick: GIT_STATUS,
       commands: [evidence(`${everything}, ${count(results)} results`, "--report", "reports/junit.xml")],
     },
