@@ -110,10 +110,11 @@ function pathMatcher(target: string): (file: string) => boolean {
   return (file) => isWithin(target, file) || glob.match(file);
 }
 
-/** A Go target may be an import path, and ends in "..." for all that is below it. */
+/** A Go target may be an import path, and is one package unless it ends in "...". */
 function goPath(target: string, snapshot: Snapshot, home: string, from: string): string {
   const module = /^module\s+"?([^\s"]+)/m.exec(snapshot.text(inFolder(home, "go.mod")) ?? "")?.[1] ?? "";
   const imported = inFolder(from, module);
   const path = module && isWithin(imported, target) ? posix.join(home, `.${target.slice(imported.length)}`) : target;
-  return path.replace(/(^|\/)\.\.\.$/, "");
+  if (path.endsWith("...")) return path.replace(/(^|\/)\.\.\.$/, "");
+  return path.endsWith(".go") ? path : posix.join(path, "*.go");
 }

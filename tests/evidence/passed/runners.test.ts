@@ -119,6 +119,12 @@ describeWith(GO, "go test", () => {
     });
   });
 
+  test("a package does not stand for those below it", () => {
+    const repo = goRepo().write({ "m_test.go": goTest("m", "NEVER") });
+    expect(passedIn(agentRuns(repo, "go test")).status).toBe("partial");
+    expect(passedIn(agentRuns(repo, "go test ./a/... ./b/")).status).toBe("passed");
+  });
+
   test("a nested module is not reached", () => {
     const repo = goRepo().write({ "b/go.mod": "module example.com/b\n" });
     expect(passedIn(agentRuns(repo, "go test ./...")).status).toBe("partial");
