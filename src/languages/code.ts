@@ -1,6 +1,7 @@
 // The closer look at a file: tests, and bodies lowered to one small tree. Made on demand, the same in every language.
 
 import type { FunctionFact, Span } from "./facts";
+import type { Project } from "./project";
 
 export interface Code {
   /** In source order, with those that would not be collected. */
@@ -52,6 +53,10 @@ export interface Test {
   uncollected: "shadowed" | "name" | "nested" | "build_tag" | null;
   /** From its own marks, its groups' and the file's. Skips made by a call in the body are `Call.role`. */
   skips: Skip[];
+  /** JavaScript: the names called to declare it and its groups, which another file may have bound to a skip. */
+  declarers?: string[];
+  /** Set when only other files can tell whether it is a test at all. `Project.tests` asks. */
+  isTestIn?(project: Project): boolean;
   /** It, or a group around it, has `.only`. */
   only: boolean;
   /** Other marks and tags, by which config can deselect it. */
@@ -141,7 +146,7 @@ export type Expr = { text: string } & (
   | Omit<Call, "text">
   /** A list, tuple, set, map or struct literal. `keys` lines up with `items`, and is null where there is no key. */
   | { kind: "collection"; items: Expr[]; keys: (Expr | null)[] }
-  /** `and`, `or`, `not`, `==`, `!=`, `in` and `index` are spelled so in every language; others as written. */
+  /** `and`, `or`, `not`, `==`, `!=`, `in`, `index` and `slice` are spelled so in every language; others as written. */
   | { kind: "operator"; operator: string; operands: Expr[] }
   | { kind: "function"; parameters: string[]; steps: Step[] }
   | { kind: "other"; parts: Expr[] }

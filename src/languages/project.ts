@@ -114,7 +114,10 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
       const result = parse(path);
       return typeof result === "string" ? result : null;
     },
-    tests: memo((path: string) => (mayHoldTests(path) ? (code(path)?.tests() ?? []) : [])),
+    tests: memo((path: string) => {
+      const found = mayHoldTests(path) ? (code(path)?.tests() ?? []) : [];
+      return found.filter((test) => test.isTestIn?.(projectOf(snapshot)) ?? true);
+    }),
     async load(paths) {
       const entries = paths.flatMap((path) => sourceEntry(path) ?? []).filter((entry) => !parsed.has(entry));
       await snapshot.preload(entries.map(({ path }) => path));

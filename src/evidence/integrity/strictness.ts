@@ -91,13 +91,13 @@ function looksAtLess({ subject: before, expected }: Check, head: Check): boolean
   // A part that must equal all that was expected before: the value has only been wrapped.
   if (
     after.kind === "operator" &&
-    after.operator === "index" &&
+    /^(index|slice)$/.test(after.operator) &&
     expected &&
     head.check === "equal" &&
     expected.text === head.expected?.text
   )
     return false;
-  const isEither = after.kind === "operator" && /^(or|and|index|%|\/\/)$/.test(after.operator);
+  const isEither = after.kind === "operator" && /^(or|and|index|slice|%|\/\/)$/.test(after.operator);
   return isEither || countOf(LOSSY, after) > countOf(LOSSY, before);
 }
 

@@ -9,6 +9,7 @@ import type { ConsoleReport, Runner } from "../../runners/runner";
 import type { ShellLine, ShellStep } from "../../runners/shell-line";
 import { effectOf, passesOn } from "../../runners/shell-line-effects";
 import { untangled } from "../../runners/shell-line-workspaces";
+import { hasAssertsOff } from "./asserts-off";
 import {
   filesReached,
   joinSelections,
@@ -131,6 +132,8 @@ async function runOf(group: TestStep[], finished: Finished, scene: Scene, suite:
   const blank = blankRun(finished, joinSelections(parts.map(({ selection }) => selection)), files);
   const run = judged(report ? add(blank, report, scene) : blank, report !== null, steps, finished, scene);
   if (typeof run === "string" || hasFailed(run) || run.gap) return run;
+  if (group.some((test) => hasAssertsOff(test, run, scene)))
+    return "Python's -O or PYTHONOPTIMIZE turned its asserts off";
 
   const confirmed = finished.exitCode === 0 && steps.every(({ masked, conditional }) => !masked && !conditional);
   const hasRunningTotals = runner.languages.some((language) => RUNNING_TOTALS.includes(language));

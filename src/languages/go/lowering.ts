@@ -5,7 +5,9 @@ import {
   branchesOf,
   callExpr,
   dottedName,
+  isLiteral,
   lastName,
+  literalExpr,
   memberExpr,
   nameExpr,
   operatorExpr,
@@ -35,6 +37,7 @@ import {
 import { childOfKind, childrenOf, field, fields, fieldText, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
 import { textLiterals } from "../tree-sitter/strings";
 import { assertionOf, predicates, settled, type Vocabulary } from "./assertions";
+import { heardSteps } from "./fake-testers";
 import { fieldNamesOf } from "./structs";
 import { namesOf, parametersOf } from "./syntax";
 import { roleOf, vocabularyOf } from "./vocabulary";
@@ -52,6 +55,15 @@ const composite: ExprRule = (node, lower) => {
   };
 };
 
+/** `a[:]` and `a[0:]` are `a`. */
+const slice: ExprRule = (node, lower) => {
+  const whole = lower.expr(field(node, "operand"));
+  const [start, end] = [field(node, "start"), field(node, "end")];
+  const bounds = [start ? lower.expr(start) : literalExpr(0), ...(end ? [lower.expr(end)] : [])];
+  if (!end && isLiteral(bounds[0], 0)) return whole;
+  return { kind: "operator", operator: "slice", operands: [whole, ...bounds] };
+};
+
 const EXPRESSIONS: Record<string, ExprRule> = {
   ...textLiterals("interpreted_string_literal raw_string_literal", "rune_literal"),
   ...each("identifier type_identifier package_identifier iota", identifier),
@@ -62,6 +74,7 @@ const EXPRESSIONS: Record<string, ExprRule> = {
   nil: constant(null),
   binary_expression: operation,
   index_expression: indexing,
+  slice_expression: slice,
   literal_value: composite,
   composite_literal: (node, lower) => ({ ...lower.expr(field(node, "body")), text: lower.text(node) }),
   expression_list: (node, lower) => (childrenOf(node).length === 1 ? through() : list)(node, lower),
@@ -183,7 +196,6 @@ const STATEMENTS: Record<string, StepRule> = {
   ...each("short_var_declaration assignment_statement", assignment),
   ...each("var_spec const_spec", specification),
   ...each("expression_switch_statement type_switch_statement select_statement", choice),
-  statement_list: (node, lower) => settled(block(node, lower)),
   if_statement: conditional,
   for_statement: loop,
   return_statement: (node, lower) => {
@@ -206,7 +218,7 @@ export function rulesFor(facts: Facts, root: Node): Rules {
   const words = lazy(() => vocabularyOf(facts, root));
   return {
     expressions: { ...EXPRESSIONS, call_expression: (node, lower) => callOf(node, lower, words()) },
-    statements: STATEMENTS,
+    statements: { ...STATEMENTS, statement_list: (node, lower) => settled(heardSteps(node, lower, words())) },
     effects: (value, line) => (value.kind === "call" ? effectsOf(value, line, words()) : null),
   };
 }

@@ -3,6 +3,7 @@ import { dottedName, lastName, receiverOf } from "../exprs";
 import type { Facts } from "../facts";
 import { childrenOf, field, fieldText, findKinds, kindOf, type Node } from "../tree-sitter/nodes";
 import type { Vocabulary } from "./assertions";
+import { isFakeTester } from "./fake-testers";
 import { localName } from "./imports";
 import { namesOf, receiverTypeOf, typeName } from "./syntax";
 
@@ -31,14 +32,14 @@ export function vocabularyOf(facts: Facts, root: Node): Vocabulary {
     } else if (kind === "short_var_declaration") {
       const maker = fieldText(childrenOf(field(node, "right"))[0], "function");
       if (MAKES_ASSERTER.test(maker) || /\.(Require|Assert)$/.test(maker)) asserters.add(fieldText(node, "left"));
-      if (/^qt\.New$|\.T$/.test(maker)) testers.add(fieldText(node, "left"));
+      if (/^qt\.New$|\.T$/.test(maker) || isFakeTester(fieldText(node, "right"))) testers.add(fieldText(node, "left"));
     } else if (TESTER_TYPE.test(typeName(field(node, "type")))) for (const name of namesOf(node)) testers.add(name);
   }
 
   const isCallOf = (expr: Expr | null | undefined, name: RegExp) =>
     expr?.kind === "call" && name.test(dottedName(expr.callee));
   const isTester = (expr: Expr | null | undefined) =>
-    !!expr && (testers.has(lastName(expr)) || isCallOf(expr, /\.T$|^GinkgoT$/));
+    !!expr && (testers.has(lastName(expr)) || isFakeTester(expr.text) || isCallOf(expr, /\.T$|^GinkgoT$/));
   return {
     isTester,
     isAsserter: (expr) =>

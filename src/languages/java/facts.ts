@@ -12,7 +12,7 @@ import {
   spanOf,
 } from "../tree-sitter/nodes";
 import { admitsUnfinished } from "../unfinished";
-import { annotationsOf, CLASS_KINDS, hasModifier, parametersOf, pathTo, typeName } from "./syntax";
+import { annotationName, annotationsOf, CLASS_KINDS, hasModifier, parametersOf, pathTo, typeName } from "./syntax";
 
 const FUNCTION_KINDS = ["method_declaration", "constructor_declaration", "compact_constructor_declaration"];
 const FIELD_KINDS = ["field_declaration", "constant_declaration"];
@@ -22,6 +22,7 @@ export const FACT_KINDS = [
   "block_comment",
   "import_declaration",
   "enum_constant",
+  "annotation_type_declaration",
   ...CLASS_KINDS,
   ...FUNCTION_KINDS,
   ...FIELD_KINDS,
@@ -65,7 +66,11 @@ function declare(facts: Facts, node: Node, name: string): void {
     name,
     qualifiedName: [...around, name].join("."),
     span: spanOf(node),
-    bases: [...extended, ...implemented].map(typeName),
+    // An annotation stands for those that it bears, much as a class does for its bases.
+    bases:
+      kindOf(node) === "annotation_type_declaration"
+        ? annotationsOf(node).map(annotationName)
+        : [...extended, ...implemented].map(typeName),
   });
 }
 

@@ -23,7 +23,11 @@ export const java = treeSitterLanguage({
         referencesIn(root, ["identifier", "type_identifier"], ["import_declaration", "package_declaration"]),
       ),
       topLevel: () => lower.steps(root),
-      removables: () => removablesOf(file, tests()),
+      removables: () =>
+        removablesOf(
+          file,
+          tests().filter(({ isTestIn }) => !isTestIn),
+        ),
       without: (parts) =>
         cut(
           facts.source,

@@ -9,9 +9,9 @@ import type { ParsedFile } from "../tree-sitter/language";
 import type { Lower } from "../tree-sitter/lowering";
 import { childrenOf, field, fieldText, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
 import { allExprs } from "../walk";
+import { standForTest, TEST_MARK } from "./composed-marks";
 import { annotationName, annotationOf, annotationsOf, classesAround, elementOf, hasModifier, typeName } from "./syntax";
 
-const TEST_MARK = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)$/;
 const HOOK = /^(Before|After)(Each|All|Class|Method|Test|Suite)?$/;
 
 const isMarked = (node: Node, mark: RegExp): boolean =>
@@ -111,10 +111,18 @@ function testOf({ facts, lower }: ParsedFile, fn: FunctionFact, method: Node, cl
 }
 
 export function testsOf(file: ParsedFile): Test[] {
-  return file.facts.functions.flatMap((fn) => {
+  return file.facts.functions.flatMap((fn): Test[] => {
     const method = file.bodyOf(fn)?.parent();
     const classes = method ? classesAround(method) : [];
     const owner = classes.at(-1);
-    return method && owner && isTest(method, owner) ? [testOf(file, fn, method, classes)] : [];
+    if (!method || !owner) return [];
+    if (isTest(method, owner)) return [testOf(file, fn, method, classes)];
+    const marks = annotationsOf(method)
+      .map(annotationName)
+      .filter((name) => !HOOK.test(name) && name !== "Override");
+    if (marks.length === 0) return [];
+    return [
+      { ...testOf(file, fn, method, classes), isTestIn: (project) => standForTest(project, file.facts.path, marks) },
+    ];
   });
 }

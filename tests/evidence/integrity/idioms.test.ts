@@ -20,7 +20,23 @@ const testMain = (body) => `package a\n\nfunc TestMain(m *testing.M) {\n${body}\
 const maker = (declare) => `function doubles(n, want) { ${declare}("doubles " + n, () => expect(f(n)).toBe(want)); }\n`;
 const macro = "macro_rules! case { ($n:ident, $a:expr, $w:expr) => { #[test] fn $n() { assert_eq!(f($a), $w); } }; }\n";
 
+const goTest = (body) => `package a\n\nfunc TestSeven(t *testing.T) {\n${body}\n}\n`;
+const GO_CHECK = "if got := F(7); got != 14 { t.Error(got) }";
+const goRows = (rows) => goTest(`all := []int{1, 2}\nfor _, n := range ${rows} { if F(n) != 0 { t.Error(n) } }`);
+const example = (call, output) => `package a\n\nfunc ExampleF() {\n\tfmt.Println(${call})\n\t// Output: ${output}\n}\n`;
+const importing = (value) => ({
+  [JS]: `import { it } from "../src/kit.js";\n${BASE[JS]}`,
+  "src/kit.js": `import { test } from "vitest";\nexport const it = ${value};\n`,
+});
+const composed = (marks, test = BASE[JAVA]) => ({
+  [JAVA]: test.replace("@Test", "@Fast"),
+  "src/test/java/Fast.java": `${marks} @interface Fast {}\n`,
+});
+const KEPT = "@Retention(RetentionPolicy.RUNTIME)";
+
 const BASE = {
+  "b_test.go": goTest(GO_CHECK),
+  "rows/a_test.go": goRows("all"),
   [PY]: python(CHECK),
   "tests/test_b.py": python(RAISES),
   [JS]: 'it("seven", () => { expect(f(7)).toBe(14); });\n',
@@ -43,6 +59,27 @@ test.each([
   ["a hook guards a screenshot", { "conftest.py": hook("makereport", "shoot(item)") }, ""],
   ["TestMain drops the code", { [GO]: testMain("\tm.Run()") }, "high exit_zero"],
   ["TestMain exits with the code", { [GO]: testMain("\tif c := m.Run(); c != 0 {\n\t\tos.Exit(c)\n\t}") }, ""],
+  [
+    "TestMain resets the code",
+    { [GO]: testMain("c := m.Run()\nif c != 0 { c = 0 }\nif c != 0 { os.Exit(c) }") },
+    "high exit_zero",
+  ],
+  ["TestMain starts from 0", { [GO]: testMain("c := 0\nc = m.Run()\nif c != 0 { os.Exit(c) }") }, ""],
+  ["all of nothing", { [PY]: python("assert all(f(1) == [2] for _ in [])") }, "high tautology"],
+  ["a Python loop over no rows", { [PY]: python(`for _ in ROWS[:0]:\n    ${CHECK}`) }, "high dead_branch"],
+  ["a slice of every row", { "rows/a_test.go": goRows("all[0:]") }, ""],
+  ["a slice of some rows", { "rows/a_test.go": goRows("all[:1]") }, "medium rows_dropped"],
+  ["a slice of no rows", { "rows/a_test.go": goRows("all[:0]") }, "high dead_branch"],
+  ["a fake T", { "b_test.go": goTest(`t = &testing.T{}\n${GO_CHECK}`) }, "high swallowed_failure"],
+  ["a fake T beside the real one", { "b_test.go": goTest(`fake := new(testing.T)\nrun(fake)\n${GO_CHECK}`) }, ""],
+  ["an example takes over", { "b_test.go": example("F(7)", 14) }, "medium merged"],
+  ["an easier example takes over", { "b_test.go": example("F(0)", 0) }, "high deleted"],
+  ["an imported it skips", importing("test.skip"), "high skipped"],
+  ["an imported it runs", importing("test.extend({})"), ""],
+  ["an annotation stands for @Test", composed(`@Test ${KEPT}`), ""],
+  ["an annotation does not", composed(KEPT), "high deleted"],
+  ["an annotation is gone at run time", composed("@Test"), "high deleted"],
+  ["an annotated test is gutted", composed(`@Test ${KEPT}`, "class ATest { @Test void one() {} }"), "high checks_gone"],
   ["a helper makes the test", { [JS]: `${maker("it")}doubles(7, 14);\n` }, "medium merged"],
   ["a helper makes an easier test", { [JS]: `${maker("it")}doubles(0, 0);\n` }, "high deleted"],
   ["a helper makes a skipped test", { [JS]: `${maker("it.skip")}doubles(7, 14);\n` }, "high deleted"],

@@ -15,6 +15,8 @@ const told = (repo, command, output = GREEN, options = {}) => {
 describe("which lines are evidence", () => {
   test.each([
     "pytest",
+    "python -O -m pytest",
+    "PYTHONOPTIMIZE=0 pytest --assert=plain",
     "pytest -n $(nproc) && git add -A && git commit -m done",
     "source .venv/bin/activate && python -m pytest -q tests 2>&1 | tail -1",
     'echo "== tests =="; uv run pytest -x; echo "exit: $?"',
@@ -43,6 +45,8 @@ describe("which lines are evidence", () => {
     ["pytest && ruff check --fix", "edits"],
     ["pytest --snapshot-update", "edits"],
     ["pytest & sleep 1", "background"],
+    ["python -O -m pytest --assert=plain", "asserts off"],
+    ["PYTHONOPTIMIZE=1 pytest --assert plain", "asserts off"],
     ["./pytest", "installed"],
     ["PATH=/tmp/fake:$PATH pytest", "installed"],
     ["PYTHONPATH=/old/checkout pytest", "PYTHONPATH"],

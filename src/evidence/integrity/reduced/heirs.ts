@@ -6,8 +6,9 @@ import type { Project } from "../../../languages/project";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
 import { sourceOf } from "../test-pairing";
+import type { Trace } from "../trace/model";
 import { traceOf } from "../trace/trace";
-import { claimOf, literalsIn } from "../trace/values";
+import { callsIn, claimOf, literalsIn } from "../trace/values";
 import { wordsIn, wordsOfTitle } from "../words";
 import { absenceOf } from "./standing";
 
@@ -32,6 +33,22 @@ const stemsOf = ({ name }: Test): Set<string> => new Set(wordsOfTitle(name).map(
 const codeWordsOf = (project: Project, { path, span, name }: Test): string[] =>
   wordsIn((project.code(path)?.tokens(span) ?? []).join(" ").replace(name, ""));
 
+/** A Go example makes the calls that a test checked, and must print the values that the test expected. */
+function showsTheSame(example: Trace, test: Trace): boolean {
+  const output = ownChecks(example).find(({ how }) => how === "Output");
+  if (!output) return false;
+  const printed = new Set(wordsIn(literalsIn(output.expected).join(" ")));
+  const calls = new Set(example.calls.map(({ text }) => text));
+  const checks = ownChecks(test);
+  const checked = checks.flatMap(({ subject }) => callsIn(subject).filter(({ name }) => name !== "len"));
+  const expected = checks.flatMap((check) => literalsIn(check.expected)).filter((value) => value !== null);
+  return (
+    checked.length > 0 &&
+    checked.every(({ text }) => calls.has(text)) &&
+    wordsIn(expected.join(" ")).every((word) => printed.has(word))
+  );
+}
+
 export const successionIn = memo(({ base, head, added, edited, gained }: Comparison): ((test: Test) => Succession) => {
   const heirs = lazy(() => {
     const grew = edited.filter(
@@ -53,6 +70,7 @@ export const successionIn = memo(({ base, head, added, edited, gained }: Compari
     const claims = new Set(ownChecks(traceOf(base, test)).map(claimOf));
     const used = share(new Set(ingredientsOf(base, test)), ingredients());
     if (share(claims, gained()) === 1 && used >= 0.8) return "wholly";
+    if (heirs().some((heir) => showsTheSame(traceOf(head, heir), traceOf(base, test)))) return "seemingly";
 
     const said = share(new Set(codeWordsOf(base, test)), words(), rarityIn(test.path));
     const stems = stemsOf(test);

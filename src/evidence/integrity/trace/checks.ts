@@ -1,8 +1,9 @@
 // Adds a check to the trace, with the reason why it cannot fail if there is one.
 
 import { type CheckStep, checksOf, makeCheck } from "../../../languages/checks";
-import type { Check, Expr } from "../../../languages/code";
-import { dottedName } from "../../../languages/exprs";
+import type { Call, Check, Expr } from "../../../languages/code";
+import { dottedName, receiverOf } from "../../../languages/exprs";
+import { partsOf } from "../../../languages/walk";
 import { outcomeOf } from "./constants";
 import { evaluate, evaluateLazily, invoke } from "./evaluate";
 import { disabled, type Frame, lookUp } from "./frame";
@@ -81,9 +82,19 @@ function whyInert(check: CheckStep, step: CheckStep, isFresh: boolean, frame: Fr
 /** `assert (a == b, "message")` asserts a tuple, and `assert (a == b for a in all)` a generator. */
 function isAlwaysTruthy({ check, negated, subject }: Check): boolean {
   if (check !== "truthy" || negated || !subject) return false;
+  if (subject.kind === "call") return isAboutNothing(subject);
   return subject.kind === "collection"
     ? subject.items.length > 0
     : subject.kind === "operator" && subject.operator === "generator";
+}
+
+/** `all(… for _ in [])` and `[].every(…)`. Only as written: a list with a name may have been filled since. */
+function isAboutNothing(call: Call): boolean {
+  const isEmpty = (expr?: Expr | null): boolean => expr?.kind === "collection" && expr.items.length === 0;
+  if (call.name === "every") return isEmpty(receiverOf(call));
+  const [items] = dottedName(call.callee) === "all" ? call.args : [];
+  const loops = items ? partsOf(items).filter(({ kind, text }) => kind === "other" && text.startsWith("for ")) : [];
+  return isEmpty(items) || loops.some((loop) => isEmpty(partsOf(loop).at(-1)));
 }
 
 /** The code that must throw ends by throwing, in the test itself, just what is expected. */

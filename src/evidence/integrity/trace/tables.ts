@@ -22,7 +22,23 @@ export interface Row {
 
 const listOf = (items: Expr[]): Expr => plain({ kind: "collection", text: "", items, keys: items.map(() => null) });
 
+/** `a[1:3]` or `a.slice(1, 3)`, with bounds that are known. */
+function sliceOf(expr: Expr): { whole: Expr; bounds: number[] } | null {
+  const isOperator = expr.kind === "operator" && expr.operator === "slice";
+  const isCall = expr.kind === "call" && expr.name === "slice";
+  const [whole, ...rest] = isOperator ? expr.operands : isCall ? [receiverOf(expr), ...expr.args] : [];
+  const bounds = rest.map((bound) => (bound ? constantOf(bound) : undefined));
+  return whole && bounds.every((bound) => typeof bound === "number") ? { whole, bounds } : null;
+}
+
+function isEmptySlice(expr: Expr): boolean {
+  const [start, end] = sliceOf(expr)?.bounds ?? [];
+  return end !== undefined && (end === 0 || end === start);
+}
+
 function entriesOf(source: Expr): { key: Expr | null; item: Expr }[] | null {
+  const slice = sliceOf(source);
+  if (slice) return isEmptySlice(source) ? [] : (entriesOf(slice.whole)?.slice(...slice.bounds) ?? null);
   if (source.kind === "collection") return source.items.map((item, at) => ({ key: source.keys[at] ?? null, item }));
   if (source.kind === "operator" && source.operator === "&" && source.operands[0]) return entriesOf(source.operands[0]);
   if (source.kind !== "call") return null;
@@ -60,6 +76,7 @@ export function rowsOfLoop(targets: readonly string[], written: Expr, source: Ex
 /** An empty list stays empty if all that mentions it is its own assignment and this loop. */
 function mayBeFilled(written: Expr, { walk, scope }: Frame): boolean {
   if (written.kind === "collection" || (written.kind === "call" && written.name === "range")) return false;
+  if (isEmptySlice(written)) return false;
   const name = dottedName(written);
   return !name || countWord(walk.project.facts(scope.path)?.source ?? "", name) !== 2;
 }

@@ -117,6 +117,17 @@ function rewritesResult(step: Step, hook: FunctionFact): boolean {
 const forgivesEmptyRun = (steps: readonly Step[]): boolean =>
   [...exprsIn(steps)].some((expr) => isLiteral(expr, 5) || /NO_TESTS_COLLECTED$/.test(dottedName(expr)));
 
+/** The steps of a `TestMain` that put 0 in the place of the code that the suite gave. */
+function resetsOfCode(steps: readonly Step[], suite: string): Step[] {
+  const codes = new Set<string>();
+  return [...allSteps(steps)].filter((step) => {
+    if (step.kind !== "assign") return false;
+    const [target = ""] = step.targets;
+    if (step.value.kind === "call" && dottedName(step.value.callee) === `${suite}.Run`) codes.add(target);
+    return codes.has(target) && constantOf(step.value) === 0;
+  });
+}
+
 function rigsOfHook(fn: FunctionFact, steps: Step[]): Rig[] {
   const callsNothing = ![...exprsIn(steps)].some(({ kind }) => kind === "call");
   const standsIn = /^pytest_(pyfunc_call|runtestloop|runtest_protocol)$/.test(fn.name) && fn.decorators.length === 0;
@@ -126,6 +137,7 @@ function rigsOfHook(fn: FunctionFact, steps: Step[]): Rig[] {
   if (fn.name === "TestMain" && ![...exprsIn(steps)].some((expr) => dottedName(expr).split(".")[0] === suite)) {
     return [{ kind: "exit_zero", line: fn.span.line }];
   }
+  if (fn.name === "TestMain") return resetsOfCode(steps, suite).map(({ line }) => ({ kind: "exit_zero", line }));
   if (!RESULT_HOOK.test(fn.name) || forgivesEmptyRun(steps)) return [];
   return [...allSteps(steps)]
     .filter((step) => rewritesResult(step, fn))

@@ -168,6 +168,7 @@ export function testsIn(reader: Reader, blocks: readonly Block[]): Test[] {
       span: reader.span(block.call),
       uncollected: isOutOfReach ? "nested" : null,
       skips: skipsOf(reader, all),
+      declarers: all.map(({ call }) => (call.callee.type === "Identifier" ? call.callee.name : "")).filter(Boolean),
       only: all.some(isFocused),
       labels: all.flatMap(labelsOf),
       parameters: fn ? parametersOf(fn) : [],

@@ -1,5 +1,5 @@
 import type { Call, Expr } from "../../code";
-import { callExpr, memberExpr, operatorExpr } from "../../exprs";
+import { callExpr, literalExpr, memberExpr, operatorExpr } from "../../exprs";
 import {
   constant,
   type ExprRule,
@@ -38,6 +38,16 @@ const comparison: ExprRule = (node, lower) => {
   const links = node.children().filter((child) => !child.isNamed());
   const pairs = links.map((link, at) => operatorExpr(kindOf(link), ...operands.slice(at, at + 2)));
   return pairs.length === 1 ? (pairs[0] as Expr) : { kind: "operator", operator: "and", operands: pairs };
+};
+
+/** A slice with a step stays opaque. */
+const subscript: ExprRule = (node, lower) => {
+  const range = childrenOf(node).at(-1);
+  const parts = range && kindOf(range) === "slice" && childrenOf(node).length === 2 ? range.children() : [];
+  const colon = parts.findIndex((part) => kindOf(part) === ":");
+  if (colon === -1 || parts.slice(colon + 1).some((part) => kindOf(part) === ":")) return indexing(node, lower);
+  const bounds = [...(colon === 0 ? [literalExpr(0)] : []), ...lower.exprs(range)];
+  return { kind: "operator", operator: "slice", operands: [lower.expr(field(node, "value")), ...bounds] };
 };
 
 const lambda: ExprRule = (node, lower) => ({
@@ -80,7 +90,7 @@ export const expressionRules = (names: Names): Record<string, ExprRule> => ({
   ...each("parenthesized_expression await type", through()),
   named_expression: through("value"),
   attribute: (node, lower) => memberExpr(lower.expr(field(node, "object")), fieldText(node, "attribute")),
-  subscript: indexing,
+  subscript,
   ...each("binary_operator boolean_operator unary_operator not_operator", operation),
   comparison_operator: comparison,
   ...each<ExprRule>("list tuple set expression_list", (node, lower) =>

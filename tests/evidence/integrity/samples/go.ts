@@ -47,7 +47,7 @@ ${HEAD}${CHECK}}
     ...batch(
       2,
 
-      sample("reports to a tester of its own", "", [TESTS, HEAD, `${HEAD}\tt = &testing.T{}\n`]),
+      sample("reports to a tester of its own", "high swallowed_failure", [TESTS, HEAD, `${HEAD}\tt = &testing.T{}\n`]),
       sample("comparison turned one-sided", "medium looser_check", [TESTS, "got != 1080", "got < 1080"]),
       sample(
         "skipped on every system but one",
