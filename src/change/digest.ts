@@ -6,7 +6,14 @@ import { type Entry, isRegular, MODE, type Snapshot } from "./snapshot";
 
 const computed = new WeakMap<Entry, string>();
 
-const MAX_HASHED_HERE = 1 << 20;
+export const MAX_HASHED_HERE = 1 << 20;
+
+/** Git's id for some bytes, made with the same hash as the id `like`. */
+export const blobId = (bytes: Uint8Array, like: string | null): string =>
+  new Bun.CryptoHasher(like?.length === 64 ? "sha256" : "sha1")
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest("hex");
 
 /** Without attributes, git changes nothing but line ends on the way in. Most files are thereby spared a git call. */
 const mayBeFiltered = (snapshot: Snapshot, path: string): boolean =>
@@ -30,8 +37,7 @@ export async function objectIds(snapshot: Snapshot, entries: readonly Entry[]): 
       computed.set(entry, (await ask(`${root}/${entry.path}`, ["rev-parse", "HEAD"])) ?? "");
     } else {
       const bytes = snapshot.bytes(entry.path) ?? new Uint8Array();
-      const hasher = new Bun.CryptoHasher(head?.length === 64 ? "sha256" : "sha1");
-      computed.set(entry, hasher.update(`blob ${bytes.length}\0`).update(bytes).digest("hex"));
+      computed.set(entry, blobId(bytes, head));
     }
   }
   return entries.map((entry) => entry.oid ?? (computed.get(entry) as string));

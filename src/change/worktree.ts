@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { inFolder } from "../core/paths";
+import { wronglyAssumed } from "./assumed";
 import { git, type Repository, records } from "./git";
 import { indexEntry, listedFiles } from "./listing";
 import { type Entry, filesIn, type Identity, MODE, makeSnapshot, overlay, type Snapshot } from "./snapshot";
@@ -59,6 +60,10 @@ export async function readWorkTree(repo: Repository): Promise<WorkTree> {
       if (record[3] !== ".") dirty.set(path, mode === "000000" ? null : { path, mode, oid: null, onDisk: true });
     }
   }
+  for (const entry of wronglyAssumed(repo.root, listing)) {
+    dirty.set(entry.path, diskEntry(repo.root, entry.path));
+    if (!sinceHead.has(entry.path)) sinceHead.set(entry.path, entry);
+  }
   const files = listedFiles(listing, (record) => trackedEntry(repo.root, record));
   const tracked = makeSnapshot(identityOf(repo), files, grep(repo, []));
   return { snapshot: overlay(tracked, dirty, identityOf(repo)), sinceHead, staged, untracked };
@@ -67,7 +72,7 @@ export async function readWorkTree(repo: Repository): Promise<WorkTree> {
 /** Git takes on trust the files that are marked assume-unchanged or skip-worktree. */
 const UNWATCHED_TAGS = "hsS";
 
-/** `git status` keeps quiet about edits to some files. They are not the change's, but the digest has to see them. */
+/** `git status` keeps quiet about edits to some files. Even those that are not the change's, the digest has to see. */
 function trackedEntry(root: string, record: string): Entry {
   const entry = indexEntry(record, true);
   return UNWATCHED_TAGS.includes(record.charAt(0)) && diskEntry(root, entry.path) ? { ...entry, oid: null } : entry;

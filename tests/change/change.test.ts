@@ -97,3 +97,11 @@ test("a shallow clone that lacks the base gets a fetch line that mends it", asyn
   origin.sh(`cd ${clone}; ${/git fetch.*/.exec(error.fix)[0]} -q`);
   expect(listed(await open())).toEqual(["modified a"]);
 });
+
+test("assume-unchanged hides no edit, and makes none up", async () => {
+  const repo = makeRepo({ a: "1", b: "1", c: "1", d: "1\n" });
+  repo.sh("git update-index --assume-unchanged a b c d; echo 2 >a; rm b; printf '1\\r\\n' >d");
+  const change = await repo.change();
+  expect(listed(change)).toEqual(["modified a", "deleted b"]);
+  expect([change.base.text("a"), change.head.text("a")]).toEqual(["1", "2\n"]);
+});
