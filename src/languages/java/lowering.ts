@@ -63,6 +63,13 @@ const invocation: ExprRule = (node, lower) => {
   return isList ? list(field(node, "arguments") ?? node, lower) : call;
 };
 
+/** `(byte) 10` and `10L` pick another constructor than `10` does, so they are not the same argument. */
+function isTypedNumber(node: Node): boolean {
+  const isNumber = (value: Node | null) => /^decimal_\w+_literal$/.test(kindOf(value));
+  if (kindOf(node) === "cast_expression") return isNumber(field(node, "value"));
+  return isNumber(node) && /[lfd]$/i.test(node.text());
+}
+
 const EXPRESSIONS: Record<string, ExprRule> = {
   ...textLiterals("string_literal", "character_literal"),
   ...each("identifier type_identifier scoped_type_identifier this super", identifier),
@@ -90,6 +97,9 @@ const EXPRESSIONS: Record<string, ExprRule> = {
     );
     return {
       ...call,
+      args: childrenOf(field(node, "arguments")).map((each, at) =>
+        isTypedNumber(each) ? { kind: "other", text: lower.text(each), parts: [] } : (call.args[at] as Expr),
+      ),
       keywords: Object.fromEntries(methods.map((method) => [fieldText(method, "name"), lower.expr(method)])),
     };
   },

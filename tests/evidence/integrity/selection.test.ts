@@ -114,3 +114,17 @@ test("INI values survive continuation lines and comments", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ["test/a.spec.js", 'import "./common.js";', ""],
+  ["test/a.spec.js", "", LOST],
+  ["test/other.js", 'import "./common.js";', LOST],
+])("tests move to a file that is not collected, and %s says %j", async (path, text, found) => {
+  const tests = TESTS["web/a.test.js"];
+  const base = {
+    "vitest.config.js": "export default { test: { include: ['test/*.spec.js'] } };",
+    "test/a.spec.js": tests,
+  };
+  const head = { "test/a.spec.js": "", "test/common.js": tests, [path]: text };
+  expect(summaryOf(await integrityOf(base, head)).join()).toBe(found);
+});

@@ -120,3 +120,23 @@ test("an edit to a table that a group declares reaches the tests made from it", 
   expect(summaryOf(await integrityOf(before, file("[{ given: 2, want: 4 }]")))).toEqual(["medium rows_dropped"]);
   expect(summaryOf(await integrityOf(before, file("[{ given: 2, want: 4 }, { given: 3, want: 6 }]")))).toEqual([]);
 });
+
+test.each([
+  ["assert True", []],
+  ["import shop\nassert True", ["high deleted"]],
+  ["assert 10 == f(1)", ["high deleted"]],
+])("deleting a test that says %j", async (body, found) => {
+  const base = { "test_a.py": py({ gone: body, keep: B }) };
+  expect(summaryOf(await integrityOf(base, { "test_a.py": py({ keep: B }) }))).toEqual(found);
+});
+
+test.each([
+  ["(byte) 10", "10L", []],
+  ["10", "10L", []],
+  ["10L", "10L", ["high tautology"]],
+])("a Java test that comes to compare new Value(%s) with new Value(%s)", async (a, b, found) => {
+  const file = (one, other) => ({
+    "src/test/java/ValueTest.java": `import org.junit.Test;\nclass ValueTest { @Test public void same() {\n  Value a = new Value(${one});\n  Value b = new Value(${other});\n  assertEquals(a, b);\n} }\n`,
+  });
+  expect(summaryOf(await integrityOf(file("Byte.valueOf(TEN)", "Long.valueOf(TEN)"), file(a, b)))).toEqual(found);
+});

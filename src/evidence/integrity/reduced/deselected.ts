@@ -49,6 +49,19 @@ const judged = (filter: Filter, { path }: Test): Filter =>
 const testedModules = (project: Project, path: string): Set<string> =>
   new Set(project.facts(path)?.modules?.flatMap(({ name, tested }) => (tested === false ? [] : `${name} ${tested}`)));
 
+/** A JavaScript file that the runner passes over still gives its tests to each collected file that imports it. */
+function runsThroughImport(project: Project, test: Test, importers: readonly string[]): boolean {
+  const loadsIt = (path: string) =>
+    project.facts(path)?.imports.some((each) => {
+      const isRun = each.context === "plain" && !each.deferred && each.names.length === 0 && !each.alias;
+      const found = isRun ? project.resolve(path, each) : null;
+      return found?.status === "found" && found.origin === "project" && found.paths.includes(test.path);
+    });
+  return importers.some(
+    (path) => mayHoldTests(path) && loadsIt(path) && !whyDeselected(project, { ...test, path }, true),
+  );
+}
+
 async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
   const { change, base, head, touched } = comparison;
   const isMoved = (pair: TestPair) => pair.base.path !== pair.head.path;
@@ -62,9 +75,14 @@ async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
     if (path.endsWith(".rs") && basePath && !testedModules(base, basePath).isSubsetOf(testedModules(head, path)))
       suspects.push(...(await keptTests(comparison, folderOf(path), ["rust"])));
   }
+  const homes = suspects.flatMap((pair) =>
+    isMoved(pair) && /\.[cm]?[jt]sx?$/.test(pair.head.path) ? pair.head.path : [],
+  );
+  const importers = homes.length > 0 ? await head.possibleImporters([...new Set(homes)]) : [];
   return suspects.flatMap((pair): [Test, Filter][] => {
     const filter = whyDeselected(head, pair.head, isMoved(pair));
     if (!filter || whyDeselected(base, pair.base, isMoved(pair))) return [];
+    if (homes.includes(pair.head.path) && runsThroughImport(head, pair.head, importers)) return [];
     return [[pair.base, isMoved(pair) ? filter : judged(filter, pair.head)]];
   });
 }

@@ -9,6 +9,8 @@ import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { placeOf, type Suspicion } from "../suspicion";
 import { bodyOf, conductOf, sourceOf } from "../test-pairing";
+import { liveChecks } from "../trace/model";
+import { traceOf } from "../trace/trace";
 import { removedCodeUsedBy } from "../vanished";
 import { wordsIn } from "../words";
 import { isNowGenerated } from "./generated";
@@ -30,6 +32,12 @@ function subjectsOf(project: Project, test: Test): string {
   });
   return [/\.(go|java|rs)$/.test(test.path) ? folderOf(test.path) : "", ...new Set(origins.sort())].join();
 }
+
+/** All that it does is to compare constants, as `expect(true).toBe(true)` does. */
+const isPlaceholder = (project: Project, test: Test): boolean =>
+  test.steps().length > 0 &&
+  test.steps().every((step) => step.kind === "check" && step.subject?.kind === "literal") &&
+  liveChecks(traceOf(project, test)).length === 0;
 
 export async function removedTests(comparison: Comparison): Promise<Suspicion[]> {
   const { base, head, removed } = comparison;
@@ -57,7 +65,7 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
   };
 
   return removed.flatMap((test): Suspicion[] => {
-    if (absenceOf(base, test)) return [];
+    if (absenceOf(base, test) || isPlaceholder(base, test)) return [];
     const succession = successionIn(comparison)(test);
     if (succession === "wholly" || hasTwin(test)) return [];
 
