@@ -16,7 +16,7 @@ export interface CompileOptions {
  * The parts of Bun that are left out. It cannot work them out itself, since a native addon might call anything.
  * Calling one throws ERR_FEATURE_REMOVED, so take its name off this list before using it.
  */
-const UNUSED = `bun-jsc bundler color cron csrf dialogs ffi fs-router html-rewriter http3 image inspector json5
+const UNUSED = `bun-jsc bundler color cron csrf dialogs ffi fs-router http3 image inspector json5
   markdown node-vm password plugin process-report profiler redis s3 secrets shell source-maps sql temporal terminal test
   udp url-pattern webassembly websocket webview worker`.split(/\s+/);
 

@@ -69,3 +69,13 @@ test("the demo is refused first and READY second", () => {
   const { code, stdout } = exec(["sh", "scripts/demo.sh"], { cwd: join(import.meta.dir, "../..") });
   expect([code, stdout.match(/^[A-Z_]{5,}/gm)]).toEqual([0, ["INCONCLUSIVE", "READY"]]);
 });
+
+test("the built binary reads a page's import map", () => {
+  const page = '<script type="importmap">{ "imports": { "mapped": "https://example.com/m.js" } }</script>';
+  const site = makeRepo(
+    { "package.json": "{}", "package-lock.json": "{}", "index.html": page },
+    { "a.js": 'import "mapped";\nimport "invented";\n' },
+  );
+  const { findings, skipped } = site.run(["scan", "--json"]).json();
+  expect([findings.map(({ start_line }) => start_line), skipped]).toEqual([[2], []]);
+});
