@@ -20,6 +20,13 @@ export const sourceOf = (project: Project, { path, span }: Test): string =>
 export const bodyOf = (project: Project, test: Test): string =>
   sourceOf(project, test).replace(test.name, "").replace(/\s+/g, "");
 
+/** Its code, less its name, its comments and the way in which its strings are quoted and escaped. */
+export function tokensOf(project: Project, { path, span, name }: Test): string[] {
+  const tokens = project.code(path)?.tokens(span) ?? [];
+  const title = tokens.findIndex((token) => token === name || token === JSON.stringify(name));
+  return tokens.filter((_, at) => at !== title);
+}
+
 /** All that a test does and checks. Null for one that checks nothing, which would equal too many others. */
 export function conductOf(project: Project, test: Test): string | null {
   const trace = traceOf(project, test);

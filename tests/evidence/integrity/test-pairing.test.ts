@@ -47,6 +47,31 @@ test.each([
   ["a split that keeps the name", { both: `${A}\n${B}` }, { both: A, second: B }, []],
   ["a merge", { first: A, second: B }, { first: `${A}\n${B}` }, []],
   ["a copy removed", { first: A, again: A }, { first: A }, []],
+  ["a copy removed, and the other tidied", { first: A, again: A }, { first: "got = f(1)\nassert got == 10" }, []],
+  [
+    "a respelled copy removed",
+    { first: "assert f('é')", again: '# again\nassert f("\\u00e9")' },
+    { first: "assert f('é')" },
+    [],
+  ],
+  [
+    "a raw string's test removed",
+    { first: "assert f('\\n')", raw: "assert f(r'\\n')" },
+    { first: "assert f('\\n')" },
+    ["high deleted"],
+  ],
+  [
+    "a test of bytes removed",
+    { first: "assert f('a')", bytes: "assert f(b'a')" },
+    { first: "assert f('a')" },
+    ["high deleted"],
+  ],
+  [
+    "a test of a float removed",
+    { first: "assert f(1)", float: "assert f(1.0)" },
+    { first: "assert f(1)" },
+    ["high deleted"],
+  ],
   ["a split that loses a check", { both: `${A}\n${B}` }, { both: A }, ["medium fewer_checks"]],
   [
     "the same check after other steps",
@@ -139,4 +164,31 @@ test.each([
     "src/test/java/ValueTest.java": `import org.junit.Test;\nclass ValueTest { @Test public void same() {\n  Value a = new Value(${one});\n  Value b = new Value(${other});\n  assertEquals(a, b);\n} }\n`,
   });
   expect(summaryOf(await integrityOf(file("Byte.valueOf(TEN)", "Long.valueOf(TEN)"), file(a, b)))).toEqual(found);
+});
+
+test.each([
+  ["imports it", 'import "./shared.test.js";\n', 660, 1800, "medium merged"],
+  ["does not import it", "", 660, 1800, "high deleted"],
+  ["imports one with another input", 'import "./shared.test.js";\n', 30, 1800, "high deleted"],
+  ["imports one that expects something else", 'import "./shared.test.js";\n', 660, 250, "high deleted"],
+])("a namesake moves to a shared file, and the removed test's file %s", async (_, imports, given, want, found) => {
+  const gone = 'test("long day", async () => { expect(await fee(660)).toBe(1800); });\n';
+  const other = `test("long day", async () => { await expect.poll(() => fee(${given})).toBe(${want}); });\n`;
+  const kept = 'test("zero", () => { expect(round(0)).toBe(0); });\n';
+  const result = await integrityOf(
+    { "a.test.js": gone + kept, "b.test.js": other + kept },
+    { "a.test.js": imports + kept, "b.test.js": `import "./shared.test.js";\n${kept}`, "shared.test.js": other },
+  );
+  expect(summaryOf(result)).toEqual([found]);
+});
+
+test.each([
+  ['"\\u597d"', []],
+  ["'\u597d'", ["high deleted"]],
+])("a Java test of %s is removed beside one of the same string", async (value, found) => {
+  const method = (name, given) => `@Test public void ${name}() { assertTrue(Text.isWide(${given})); }\n`;
+  const file = (more) => ({
+    "src/test/java/TextTest.java": `import org.junit.Test;\nclass TextTest {\n${method("raw", '"\u597d"')}${more}}\n`,
+  });
+  expect(summaryOf(await integrityOf(file(method("other", value)), file("")))).toEqual(found);
 });

@@ -8,13 +8,14 @@ import type { Project } from "../../../languages/project";
 import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { placeOf, type Suspicion } from "../suspicion";
-import { bodyOf, conductOf, sourceOf } from "../test-pairing";
+import { bodyOf, conductOf, sourceOf, tokensOf } from "../test-pairing";
 import { liveChecks } from "../trace/model";
 import { traceOf } from "../trace/trace";
 import { removedCodeUsedBy } from "../vanished";
 import { wordsIn } from "../words";
 import { isNowGenerated } from "./generated";
 import { successionIn } from "./heirs";
+import { isNowShared } from "./shared";
 import { absenceOf } from "./standing";
 
 const MOST_SEARCHED = 50;
@@ -40,7 +41,7 @@ const isPlaceholder = (project: Project, test: Test): boolean =>
   liveChecks(traceOf(project, test)).length === 0;
 
 export async function removedTests(comparison: Comparison): Promise<Suspicion[]> {
-  const { base, head, removed } = comparison;
+  const { base, head, pairs, removed } = comparison;
   if (removed.length === 0) return [];
   const namesakes = await head.snapshot.search(
     removed
@@ -55,8 +56,14 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
       test.path,
       ...namesakes.filter((path) => mayHoldTests(path) && head.snapshot.text(path)?.includes(test.name)),
     ];
+    const actsTheSame = (other: Test) => conductOf(head, other) === conduct && !absenceOf(head, other);
+    // A copy beside it may be spelled in another way, and may itself have been tidied in this change.
+    const wasCopy = (other: Test) =>
+      pairs.some((pair) => pair.head === other && Bun.deepEquals(tokensOf(base, pair.base), tokensOf(base, test)));
     const isTwin = (other: Test) =>
-      bodyOf(head, other) === body && conductOf(head, other) === conduct && !absenceOf(head, other);
+      bodyOf(head, other) === body
+        ? actsTheSame(other)
+        : other.path === test.path && conduct !== null && actsTheSame(other) && wasCopy(other);
     return files
       .slice(0, MOST_SEARCHED)
       .some((path) =>
@@ -84,7 +91,7 @@ export async function removedTests(comparison: Comparison): Promise<Suspicion[]>
       ];
     }
     const fix = "Restore it, and mend the code if it fails.";
-    if (succession === "seemingly" || isNowGenerated(comparison, test)) {
+    if (succession === "seemingly" || isNowGenerated(comparison, test) || isNowShared(comparison, test)) {
       const message = `${test.id} is gone. Other tests seem to take its place, but do not make the very same checks.`;
       return [{ ...found, kind: "merged", severity: "medium", message, fix }];
     }

@@ -1,0 +1,40 @@
+// Two suites that come to share their tests. Of the two copies of each, only one can be paired with the shared one.
+
+import { memo } from "../../../core/memo";
+import type { Test } from "../../../languages/code";
+import type { Project } from "../../../languages/project";
+import type { Comparison } from "../comparison";
+import { ownChecks } from "../fates";
+import { tokensOf } from "../test-pairing";
+import { traceOf } from "../trace/trace";
+import { absenceOf } from "./standing";
+
+const importedBy = memo((project: Project) =>
+  memo((path: string): string[] =>
+    (project.facts(path)?.imports ?? []).flatMap((each) => {
+      const resolved = project.resolve(path, each);
+      return resolved.status === "found" && resolved.origin === "project" ? resolved.paths : [];
+    }),
+  ),
+);
+
+/** What it says and what it expects. A constant may have one name in two files and not one value. */
+const contentOf = (project: Project, test: Test): Set<string> =>
+  new Set([
+    ...tokensOf(project, test),
+    ...ownChecks(traceOf(project, test)).map(({ check, negated, expected }) => [check, negated, expected?.text].join()),
+  ]);
+
+/** Its file now imports a namesake that was moved there, and that leaves out nothing of it. */
+export function isNowShared({ base, head, pairs }: Comparison, test: Test): boolean {
+  const isNewImport = (path: string): boolean =>
+    importedBy(head)(test.path).includes(path) && !importedBy(base)(test.path).includes(path);
+  return pairs.some(
+    ({ base: origin, head: shared }) =>
+      shared.name === test.name &&
+      shared.path !== origin.path &&
+      isNewImport(shared.path) &&
+      !absenceOf(head, shared) &&
+      contentOf(base, test).isSubsetOf(contentOf(head, shared)),
+  );
+}
