@@ -25,11 +25,13 @@ test("a write that fails is blamed on the disk, and the next run works", () => {
   expect(repo.sh("git status --porcelain")).toBe("M data.txt\n?? notes.md");
 });
 
-// Root may write anywhere.
-test.skipIf(process.getuid() === 0)("copies go to the temp folder once the home has become read-only", () => {
+test("copies go to the temp folder once the home cannot be written", () => {
   const { checkAfter } = project();
   checkAfter("true");
-  const { json } = checkAfter(`chmod -R a-w "$SHIPMOOR_HOME"; trap 'chmod -R u+w "$SHIPMOOR_HOME"' EXIT`);
+  const readOnly = `chmod -R a-w "$SHIPMOOR_HOME"; trap 'chmod -R u+w "$SHIPMOOR_HOME"' EXIT`;
+  // Root may write anywhere, but not below a file.
+  const blocked = 'rm -r "$SHIPMOOR_HOME/cache"; touch "$SHIPMOOR_HOME/cache"';
+  const { json } = checkAfter(process.getuid() === 0 ? blocked : readOnly);
   expect(json().evidence.tests.status).toBe("passed");
 });
 
