@@ -13,6 +13,8 @@ import type { TestClaim } from "./test-claim";
 import type { Work } from "./work";
 
 const PROSE = /\.(md|rst|adoc)$/i;
+/** The clock that dates files runs up to one kernel tick behind ours. */
+const FILE_CLOCK_LAG_MS = 12;
 const REMEDY =
   "A run of the test command, as the last step and on a line of its own, would show it; so would " +
   "`shipmoor test-evidence run`. Otherwise the message should say what is really known.";
@@ -21,7 +23,9 @@ const REMEDY =
 function withoutLaterProse(change: Change, time: number): Change | null {
   const later = change.files.filter(({ path }) => {
     if (!PROSE.test(path) || isTestCode(path)) return false;
-    return (lstatSync(join(change.repo.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0) > time;
+    return (
+      (lstatSync(join(change.repo.root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0) > time - FILE_CLOCK_LAG_MS
+    );
   });
   const undone = new Map(later.map(({ path }) => [path, change.base.entry(path) ?? null]));
   return undone.size > 0 ? { ...change, head: overlay(change.head, undone, { kind: "worktree" }) } : null;
