@@ -9,7 +9,7 @@ import { writeAtomic } from "../core/files";
 import { childEnv, type RunOptions, type RunResult, run, runToolSync, shellArgv } from "../core/process";
 import { shellQuote } from "../core/text";
 import { parseShell } from "../languages/shell/parse";
-import { expandWords, UNKNOWN } from "../runners/shell-line-state";
+import { expandWords, UNKNOWN } from "../runners/shell-line/state";
 import { ANSWER_SCHEMA } from "./answer";
 
 /** Starts the judge once. */

@@ -11,7 +11,7 @@ import { invocationOf, RUNNERS } from "./index";
 import { manifestIn } from "./javascript";
 import type { Invocation, Runner } from "./runner";
 import { readShellLine, type ShellStep } from "./shell-line";
-import { filesOfSnapshot } from "./shell-line-workspaces";
+import { filesOfSnapshot } from "./shell-line/workspaces";
 
 /** A runner's command, in a form that we can add to. */
 export interface RunnerCommand {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { shellQuote } from "../../src/core/text";
 import { readShellLine } from "../../src/runners/shell-line";
-import { effectOf } from "../../src/runners/shell-line-effects";
+import { effectOf } from "../../src/runners/shell-line/effects";
 
 const FILES = {
   "package.json": JSON.stringify({

@@ -5,7 +5,7 @@ import { languageIdOf } from "../../languages/registry";
 import { invocationOf } from "../../runners";
 import type { Invocation, Runner } from "../../runners/runner";
 import type { ShellStep } from "../../runners/shell-line";
-import { UNKNOWN } from "../../runners/shell-line-state";
+import { UNKNOWN } from "../../runners/shell-line/state";
 import type { Selection } from "./spool";
 
 /** A step of a line that starts a test runner. */

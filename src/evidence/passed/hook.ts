@@ -8,7 +8,7 @@ import { folderOf } from "../../core/paths";
 import { decodeText } from "../../core/text";
 import { configAt, configOnDisk } from "../../policy/config";
 import { readShellLine, type ShellLine, type ShellStep } from "../../runners/shell-line";
-import { effectOf } from "../../runners/shell-line-effects";
+import { effectOf } from "../../runners/shell-line/effects";
 import { testedContent } from "./content";
 import { testStepOf } from "./coverage";
 import { observe, refused } from "./observe";

@@ -9,8 +9,8 @@ import { clip } from "../../core/text";
 import { languageIdOf } from "../../languages/registry";
 import { RUNNERS } from "../../runners";
 import type { ShellStep } from "../../runners/shell-line";
-import { effectOf, passesOn, pathsChangedBy } from "../../runners/shell-line-effects";
-import { folderAt, UNKNOWN } from "../../runners/shell-line-state";
+import { effectOf, passesOn, pathsChangedBy } from "../../runners/shell-line/effects";
+import { folderAt, UNKNOWN } from "../../runners/shell-line/state";
 import { repositoryPath } from "./coverage";
 
 /** A line's steps, and what they printed. */

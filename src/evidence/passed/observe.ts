@@ -7,8 +7,8 @@ import { RUNNERS } from "../../runners";
 import { identify } from "../../runners/identify";
 import type { ConsoleReport, Runner } from "../../runners/runner";
 import type { ShellLine, ShellStep } from "../../runners/shell-line";
-import { effectOf, passesOn } from "../../runners/shell-line-effects";
-import { untangled } from "../../runners/shell-line-workspaces";
+import { effectOf, passesOn } from "../../runners/shell-line/effects";
+import { untangled } from "../../runners/shell-line/workspaces";
 import { hasAssertsOff } from "./asserts-off";
 import {
   filesReached,

@@ -3,7 +3,7 @@
 import { nameOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
 import type { Invocation, Runner } from "../../../runners/runner";
-import { UNKNOWN } from "../../../runners/shell-line-state";
+import { UNKNOWN } from "../../../runners/shell-line/state";
 import {
   byPath,
   type Filter,

@@ -1,4 +1,4 @@
-import type { Statement } from "../languages/shell/script";
+import type { Statement } from "../../languages/shell/script";
 
 /** How a command's place in a line bears on whether it runs, and on what its exit code decides. */
 export interface Flow {

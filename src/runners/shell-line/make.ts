@@ -1,5 +1,5 @@
-import { assignmentIn, folderAt, type ReadText, textAt, UNKNOWN } from "./shell-line-state";
-import type { Launch } from "./shell-line-wrappers";
+import { assignmentIn, folderAt, type ReadText, textAt, UNKNOWN } from "./state";
+import type { Launch } from "./wrappers";
 
 interface Rule {
   prerequisites: string;

@@ -1,11 +1,11 @@
 // Which packages of a workspace a command such as `pnpm --filter api test` or `npm test --workspaces` runs in.
 
 import { posix } from "node:path";
-import type { Snapshot } from "../change/snapshot";
-import { foldersAbove, inFolder, isWithin } from "../core/paths";
-import { parseFields, stringsOf } from "../languages/javascript/resolve/json";
-import { manifestsIn, workspaceMembers } from "../languages/javascript/resolve/manifests";
-import { folderAt, folderHolding, type ReadText, textAt } from "./shell-line-state";
+import type { Snapshot } from "../../change/snapshot";
+import { foldersAbove, inFolder, isWithin } from "../../core/paths";
+import { parseFields, stringsOf } from "../../languages/javascript/resolve/json";
+import { manifestsIn, workspaceMembers } from "../../languages/javascript/resolve/manifests";
+import { folderAt, folderHolding, type ReadText, textAt } from "./state";
 
 export interface ProjectFiles {
   text: ReadText;

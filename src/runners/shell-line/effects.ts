@@ -1,4 +1,4 @@
-import type { ShellStep } from "./shell-line";
+import type { ShellStep } from "./index";
 
 /**
  * What a step that runs no tests may do to the evidence around it.

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { foldersAbove } from "../core/paths";
-import type { Part, Statement, Word } from "../languages/shell/script";
+import { foldersAbove } from "../../core/paths";
+import type { Part, Statement, Word } from "../../languages/shell/script";
 
 /** Stands in a word for a value that only running the line would tell. */
 export const UNKNOWN = "\uFFFD";

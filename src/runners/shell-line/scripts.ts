@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { shellQuote } from "../core/text";
-import { makeRecipes } from "./shell-line-make";
-import { folderAt, folderHolding, type ReadText, shellOptions, textAt } from "./shell-line-state";
-import { type ProjectFiles, selectedPackages } from "./shell-line-workspaces";
-import type { Launch } from "./shell-line-wrappers";
+import { shellQuote } from "../../core/text";
+import { makeRecipes } from "./make";
+import { folderAt, folderHolding, type ReadText, shellOptions, textAt } from "./state";
+import { type ProjectFiles, selectedPackages } from "./workspaces";
+import type { Launch } from "./wrappers";
 
 /** Shell text that a program hands to a new shell. */
 export interface InnerScript {

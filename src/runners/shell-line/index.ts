@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { parseShell } from "../languages/shell/parse";
-import type { Body, Redirect, Statement, Word } from "../languages/shell/script";
-import { type Flow, flowOf } from "./shell-line-flow";
-import { scriptsRunBy } from "./shell-line-scripts";
-import { expandWords, folderAt, runBuiltin, type Shell, UNKNOWN } from "./shell-line-state";
-import type { ProjectFiles } from "./shell-line-workspaces";
-import { unwrap } from "./shell-line-wrappers";
+import { parseShell } from "../../languages/shell/parse";
+import type { Body, Redirect, Statement, Word } from "../../languages/shell/script";
+import { type Flow, flowOf } from "./flow";
+import { scriptsRunBy } from "./scripts";
+import { expandWords, folderAt, runBuiltin, type Shell, UNKNOWN } from "./state";
+import type { ProjectFiles } from "./workspaces";
+import { unwrap } from "./wrappers";
 
 /** Where a stream ends up: in the line's own output, in the next command, or anywhere else. */
 export type Sink = "shown" | "piped" | "elsewhere";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { assignmentIn, folderAt, type ReadText, textAt } from "./shell-line-state";
+import { assignmentIn, folderAt, type ReadText, textAt } from "./state";
 
 /** A program about to start. */
 export interface Launch {
