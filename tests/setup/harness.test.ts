@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setMode } from "../../src/setup/harness-mode";
+import { setMode } from "../../src/setup/hooks/mode";
 import { ON_PATH } from "../harness/support";
 import { makeRepo, scratchFolder } from "../support/repo";
 

@@ -12,9 +12,9 @@ import {
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { AGENTS } from "../../src/agents";
-import { hookEntries, installedHooks } from "../../src/setup/hook-entries";
-import { markedBlock } from "../../src/setup/marked-block";
-import { add, remove } from "../../src/setup/reversible-edit";
+import { markedBlock } from "../../src/setup/edits/marked-block";
+import { add, remove } from "../../src/setup/edits/reversible-edit";
+import { hookEntries, installedHooks } from "../../src/setup/hooks/entries";
 import { scratchFolder } from "../support/repo";
 
 const RUNS = { seed: 8, numRuns: 150 };

@@ -1,6 +1,6 @@
 import type { Repository } from "../../change/git";
 import { type Check, failed, passed, warning } from "../../core/check";
-import { type AgentStatus, harnessStatus } from "../harness-status";
+import { type AgentStatus, harnessStatus } from "../hooks/status";
 
 export async function checkHooks(repo: Repository): Promise<Check | Check[]> {
   const { agents, mode, problems, trouble } = await harnessStatus(repo);

@@ -1,0 +1,29 @@
+import { EXIT } from "../../../core/errors";
+import { embeddedAuthority } from "../../../licensing/client";
+import { awaitApproval, requestCode } from "../../../licensing/device-login";
+import { overridingVariable, startSession } from "../../../licensing/session";
+import { defineCommand } from "../../command";
+import { say, warn, withProgress } from "../../print";
+import { OPEN_EDITION, whoIs } from "../../shared/account";
+
+export const command = defineCommand({
+  args: {},
+  async run() {
+    const authority = embeddedAuthority();
+    if (!authority) {
+      say(OPEN_EDITION);
+      return EXIT.pass;
+    }
+    const code = await requestCode(authority);
+    const link = code.verification_uri_complete ?? code.verification_uri;
+    say(`Open this page in a browser, on any device:\n  ${link}\nand approve the code\n  ${code.user_code}`);
+    const tokens = await withProgress((update) => {
+      update("Waiting for approval");
+      return awaitApproval(authority, code);
+    });
+    say(`Signed in as ${whoIs(await startSession(authority, tokens))}.`);
+    const variable = overridingVariable();
+    if (variable) warn(`${variable} is set, and is used in place of this sign-in.`);
+    return EXIT.pass;
+  },
+});

@@ -1,0 +1,17 @@
+import { readPayload } from "../../../agents/payload";
+import { EXIT } from "../../../core/errors";
+import { answerHook } from "../../../harness/hook";
+import { defineCommand } from "../../command";
+
+export const command = defineCommand({
+  args: {
+    agent: { type: "positional", required: true, description: "claude-code, codex or cursor" },
+    event: { type: "positional", required: true, description: "The event on stdin, as in post-tool-use or stop" },
+  },
+  async run({ agent, event }) {
+    const { json, stderr, exitCode = EXIT.pass } = (await answerHook(agent, event, await readPayload())) ?? {};
+    if (json) console.log(JSON.stringify(json));
+    if (stderr) console.error("%s", stderr);
+    return exitCode;
+  },
+});

@@ -1,0 +1,8 @@
+import { uninstallHooks } from "../../../setup/hooks/install";
+import { defineCommand } from "../../command";
+import { announce, currentRepository, LOCAL_ARG, WHICH_AGENT_ARG } from "../../shared/installer";
+
+export const command = defineCommand({
+  args: { ...WHICH_AGENT_ARG, ...LOCAL_ARG },
+  run: async ({ agent, local }) => announce(uninstallHooks(await currentRepository(), agent, local)),
+});

@@ -1,0 +1,14 @@
+import { EXIT } from "../../../core/errors";
+import { revoke } from "../../../licensing/service/grants";
+import { defineCommand } from "../../command";
+import { say } from "../../print";
+import { DIR_ARG, storeIn } from "../../shared/operator";
+
+export const command = defineCommand({
+  args: { id: { type: "positional", required: true, description: "An id from `service grants`" }, ...DIR_ARG },
+  async run({ id, dir }) {
+    revoke(storeIn(dir), id);
+    say(`Revoked ${id}. A copy that is used offline works until it expires.`);
+    return EXIT.pass;
+  },
+});

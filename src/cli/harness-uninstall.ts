@@ -1,8 +1,0 @@
-import { uninstallHooks } from "../setup/harness";
-import { defineCommand } from "./command";
-import { announce, currentRepository, LOCAL_ARG, WHICH_AGENT_ARG } from "./installer";
-
-export const command = defineCommand({
-  args: { ...WHICH_AGENT_ARG, ...LOCAL_ARG },
-  run: async ({ agent, local }) => announce(uninstallHooks(await currentRepository(), agent, local)),
-});

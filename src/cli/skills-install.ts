@@ -1,8 +1,0 @@
-import { installSkills } from "../setup/skills";
-import { defineCommand } from "./command";
-import { announce, currentRepository, WHICH_AGENT_ARG } from "./installer";
-
-export const command = defineCommand({
-  args: WHICH_AGENT_ARG,
-  run: async ({ agent }) => announce(installSkills((await currentRepository()).root, agent)),
-});
