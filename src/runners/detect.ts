@@ -8,7 +8,7 @@ import type { Project } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { isTestCode } from "../languages/test-code";
 import { invocationOf, RUNNERS } from "./index";
-import { manifestIn } from "./javascript";
+import { manifestIn } from "./javascript/shared";
 import type { Invocation, Runner } from "./runner";
 import { readShellLine, type ShellStep } from "./shell-line";
 import { filesOfSnapshot } from "./shell-line/workspaces";

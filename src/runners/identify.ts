@@ -10,9 +10,9 @@ import { parseModuleFile } from "../languages/go/go-mod";
 import type { Project } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { isTestCode } from "../languages/test-code";
+import { fixedParts, titlePattern } from "./parts/titles";
 import type { JUnitName, TestName } from "./runner";
-import { findRustTest } from "./rust-names";
-import { fixedParts, titlePattern } from "./titles";
+import { findRustTest } from "./rust/names";
 
 export interface Identity {
   /** A file or group as a whole has the id that those of its tests begin with. A Go package has its folder. */

@@ -1,18 +1,18 @@
 import { nameOf } from "../core/paths";
 import type { Env } from "../core/process";
-import { bunTest } from "./bun-test";
-import { cargoTest } from "./cargo-test";
-import { goTest } from "./go-test";
-import { gradle } from "./gradle";
-import { jest } from "./jest";
-import { maven } from "./maven";
-import { mocha } from "./mocha";
-import { nextest } from "./nextest";
-import { nodeTest } from "./node-test";
-import { pytest } from "./pytest";
+import { goTest } from "./go/go-test";
+import { gradle } from "./java/gradle";
+import { maven } from "./java/maven";
+import { bunTest } from "./javascript/bun-test";
+import { jest } from "./javascript/jest";
+import { mocha } from "./javascript/mocha";
+import { nodeTest } from "./javascript/node-test";
+import { vitest } from "./javascript/vitest";
+import { pytest } from "./python/pytest";
+import { unittest } from "./python/unittest";
 import type { Invocation, Runner } from "./runner";
-import { unittest } from "./unittest";
-import { vitest } from "./vitest";
+import { cargoTest } from "./rust/cargo-test";
+import { nextest } from "./rust/nextest";
 
 /** Within a language, the first that is detected wins. */
 export const RUNNERS: readonly Runner[] = [

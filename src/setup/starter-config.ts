@@ -5,7 +5,7 @@ import { readWorkTree } from "../change/worktree";
 import { languageIdOf } from "../languages/registry";
 import { DEFAULTS } from "../policy/defaults";
 import { configFile } from "../policy/schema";
-import { buildScriptIn } from "../runners/javascript";
+import { buildScriptIn } from "../runners/javascript/shared";
 
 export const configJsonSchema = (): object => ({ title: "shipmoor config", ...z.toJSONSchema(configFile) });
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { RUNNERS } from "../runners";
 import type { SuiteCommand } from "../runners/detect";
 import { plainJUnitName } from "../runners/identify";
-import { freshReports } from "../runners/report-files";
+import { freshReports } from "../runners/parts/report-files";
 import { addCounts, type Counts, countCases } from "../runners/results";
 import type { Reported, Site } from "../runners/runner";
 import { untangled } from "../runners/shell-line/workspaces";

@@ -7,7 +7,7 @@ import type { Project } from "../languages/project";
 import { isTestCode } from "../languages/test-code";
 import type { RunnerCommand } from "../runners/detect";
 import type { Wanted } from "../runners/runner";
-import { crateOf } from "../runners/rust";
+import { crateOf } from "../runners/rust/shared";
 
 interface File {
   facts: Facts;

@@ -2,7 +2,7 @@
 
 import type { Snapshot } from "../change/snapshot";
 import { folderOf, nameOf } from "../core/paths";
-import { buildScriptIn, manifestIn } from "../runners/javascript";
+import { buildScriptIn, manifestIn } from "../runners/javascript/shared";
 
 /** A git-ignored file or folder that copies lack. */
 export interface LeftOut {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { invocationOf, RUNNERS } from "../../src/runners";
-import { titlePattern } from "../../src/runners/titles";
+import { titlePattern } from "../../src/runners/parts/titles";
 
 const read = (line, env = {}) => invocationOf(line.split(" "), env);
 

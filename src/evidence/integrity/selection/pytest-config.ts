@@ -5,7 +5,7 @@ import type { Expr, Step } from "../../../languages/code";
 import { dottedName } from "../../../languages/exprs";
 import type { Project } from "../../../languages/project";
 import { allSteps, exprsIn } from "../../../languages/walk";
-import { pytest } from "../../../runners/pytest";
+import { pytest } from "../../../runners/python/pytest";
 import { readShellLine } from "../../../runners/shell-line";
 import { literalsIn } from "../trace/values";
 import { at, iniSections, parsed } from "./documents";

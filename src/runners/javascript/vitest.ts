@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, matchesOf, sumOf } from "./console";
+import { keptOptions, narrowedTo, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, countsIn, matchesOf, sumOf } from "../parts/console";
+import { filesOf } from "../parts/job";
+import type { Runner } from "../runner";
 import {
   fromNpm,
   installedSince,
@@ -10,9 +12,7 @@ import {
   readJestReport,
   USUAL_REPORTS,
   usesPackage,
-} from "./javascript";
-import { filesOf } from "./job";
-import type { Runner } from "./runner";
+} from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `-t -c -r --testNamePattern --config --root --dir --project --reporter --outputFile --shard --exclude --pool

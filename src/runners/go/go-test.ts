@@ -1,10 +1,10 @@
-import { folderOf } from "../core/paths";
-import { outputOf } from "../core/process";
-import { keptOptions, narrowedTo, readArguments, type Syntax, withAdded } from "./arguments";
-import { consoleReport, matchesOf } from "./console";
-import { filesOf } from "./job";
-import { jsonLines } from "./probes";
-import type { ConsoleReport, Reported, Runner, TestName } from "./runner";
+import { folderOf } from "../../core/paths";
+import { outputOf } from "../../core/process";
+import { keptOptions, narrowedTo, readArguments, type Syntax, withAdded } from "../parts/arguments";
+import { consoleReport, matchesOf } from "../parts/console";
+import { filesOf } from "../parts/job";
+import { jsonLines } from "../parts/probes";
+import type { ConsoleReport, Reported, Runner, TestName } from "../runner";
 
 const SYNTAX: Syntax = {
   valued: `-run -skip -list -bench -benchtime -fuzz -fuzztime -count -cpu -parallel -p -timeout -tags -shuffle -vet -o -C

@@ -2,10 +2,10 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Snapshot } from "../change/snapshot";
-import { foldersAbove, inFolder } from "../core/paths";
-import type { Job, Reported, Runner, Wanted } from "./runner";
-import { titlePattern } from "./titles";
+import type { Snapshot } from "../../change/snapshot";
+import { foldersAbove, inFolder } from "../../core/paths";
+import { titlePattern } from "../parts/titles";
+import type { Job, Reported, Runner, Wanted } from "../runner";
 
 export const JAVASCRIPT = {
   languages: ["typescript", "javascript"],

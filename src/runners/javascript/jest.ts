@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import { keptOptions, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, matchesOf, sectionsOf } from "./console";
+import { keptOptions, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, countsIn, matchesOf, sectionsOf } from "../parts/console";
+import { filesOf } from "../parts/job";
+import type { Runner, TestName } from "../runner";
 import {
   fromNpm,
   installedSince,
@@ -10,9 +12,7 @@ import {
   readJestReport,
   USUAL_REPORTS,
   usesPackage,
-} from "./javascript";
-import { filesOf } from "./job";
-import type { Runner, TestName } from "./runner";
+} from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `-t -c -w --testNamePattern --config --rootDir --roots --projects --selectProjects --ignoreProjects --shard

@@ -1,9 +1,9 @@
 // What the Rust runners share.
 
 import { relative } from "node:path";
-import type { Snapshot } from "../change/snapshot";
-import { foldersAbove, inFolder } from "../core/paths";
-import type { Job, Runner } from "./runner";
+import type { Snapshot } from "../../change/snapshot";
+import { foldersAbove, inFolder } from "../../core/paths";
+import type { Job, Runner } from "../runner";
 
 interface CargoManifest {
   package?: { name?: string };

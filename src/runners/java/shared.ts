@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { nameOf } from "../core/paths";
-import type { Job, Runner, TestName, Wanted } from "./runner";
+import { nameOf } from "../../core/paths";
+import type { Job, Runner, TestName, Wanted } from "../runner";
 
 /** "adds(int, int)[2]" is the second row of `adds`. */
 export function javaName(classname: string, name: string): TestName {

@@ -1,4 +1,4 @@
-import type { Invocation, Option } from "./runner";
+import type { Invocation, Option } from "../runner";
 
 /** A runner's options, as lists of names with spaces between. Those that need no special care are left out. */
 export interface Syntax {

@@ -1,10 +1,10 @@
-import { keptOptions, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn } from "./console";
-import { fromNpm, JAVASCRIPT, nameFilter, nodeProgram, USUAL_REPORTS, usesPackage } from "./javascript";
-import { filesOf } from "./job";
-import { placeProbe, readProbe } from "./probes";
-import reporter from "./probes/mocha.cjs" with { type: "text" };
-import type { Runner } from "./runner";
+import { keptOptions, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, countsIn } from "../parts/console";
+import { filesOf } from "../parts/job";
+import { placeProbe, readProbe } from "../parts/probes";
+import type { Runner } from "../runner";
+import reporter from "./mocha-reporter.cjs" with { type: "text" };
+import { fromNpm, JAVASCRIPT, nameFilter, nodeProgram, USUAL_REPORTS, usesPackage } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `-g -f -r -R -O -t -s -u -j -n --grep --fgrep --require --reporter --reporter-option --reporter-options --ui

@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inFolder } from "../core/paths";
-import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
+import { inFolder } from "../../core/paths";
+import { keptOptions, narrowedTo, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, countsIn, matchesOf } from "../parts/console";
+import { readReports } from "../parts/report-files";
+import type { Runner } from "../runner";
 import { cargoTest } from "./cargo-test";
-import { consoleReport, countsIn, matchesOf } from "./console";
-import { readReports } from "./report-files";
-import type { Runner } from "./runner";
-import { CARGO_FILTERS, CARGO_TARGETS, CARGO_VALUED, cargoChoice, RUST } from "./rust";
+import { CARGO_FILTERS, CARGO_TARGETS, CARGO_VALUED, cargoChoice, RUST } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `${CARGO_VALUED} -E -P --filterset --filter-expr --profile --cargo-profile --partition --retries --run-ignored

@@ -1,5 +1,5 @@
-import type { Counts } from "./results";
-import type { ConsoleReport, TestName } from "./runner";
+import type { Counts } from "../results";
+import type { ConsoleReport, TestName } from "../runner";
 
 /** The words by which a runner counts each kind of result, as alternatives of a pattern. */
 export type CountWords = Record<keyof Counts, string>;

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { readJUnitFile } from "./junit";
-import type { Reported, Runner } from "./runner";
+import { readJUnitFile } from "../junit";
+import type { Reported, Runner } from "../runner";
 
 /** The cases in JUnit files. One that is missing or cut off has none. */
 export function readReports(paths: readonly string[], nameOf: Runner["junitName"]): Reported[] {

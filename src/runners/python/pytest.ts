@@ -1,10 +1,10 @@
-import { keptOptions, readArguments, type Syntax, withAdded } from "./arguments";
-import { consoleReport, countsIn, matchesOf } from "./console";
-import { filesOf } from "./job";
-import { readProbe } from "./probes";
-import plugin from "./probes/shipmoor_pytest.py" with { type: "text" };
-import { mentionsPytest, PYTEST_CONFIG, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./python";
-import type { Runner, TestName } from "./runner";
+import { keptOptions, readArguments, type Syntax, withAdded } from "../parts/arguments";
+import { consoleReport, countsIn, matchesOf } from "../parts/console";
+import { filesOf } from "../parts/job";
+import { readProbe } from "../parts/probes";
+import type { Runner, TestName } from "../runner";
+import { mentionsPytest, PYTEST_CONFIG, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./shared";
+import plugin from "./shipmoor_pytest.py" with { type: "text" };
 
 const SYNTAX: Syntax = {
   valued: `-k -m -c -p -o -n -r -W --config-file --override-ini --rootdir --confcutdir --basetemp --deselect --ignore

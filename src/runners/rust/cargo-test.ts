@@ -1,8 +1,8 @@
-import { outputOf } from "../core/process";
-import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, matchesOf, sectionsOf } from "./console";
-import type { Reported, Runner } from "./runner";
-import { CARGO_FILTERS, CARGO_TARGETS, CARGO_VALUED, cargoChoice, RUST } from "./rust";
+import { outputOf } from "../../core/process";
+import { keptOptions, narrowedTo, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, countsIn, matchesOf, sectionsOf } from "../parts/console";
+import type { Reported, Runner } from "../runner";
+import { CARGO_FILTERS, CARGO_TARGETS, CARGO_VALUED, cargoChoice, RUST } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `${CARGO_VALUED} --profile --format`,

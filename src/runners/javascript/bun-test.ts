@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { outputOf } from "../core/process";
-import { keptOptions, readArguments, type Syntax } from "./arguments";
-import { consoleReport, countsIn, sectionsOf } from "./console";
-import { JAVASCRIPT, nameFilter, USUAL_REPORTS } from "./javascript";
-import { filesOf } from "./job";
-import { readReports } from "./report-files";
-import type { Reported, Runner, TestName } from "./runner";
+import { outputOf } from "../../core/process";
+import { keptOptions, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, countsIn, sectionsOf } from "../parts/console";
+import { filesOf } from "../parts/job";
+import { readReports } from "../parts/report-files";
+import type { Reported, Runner, TestName } from "../runner";
+import { JAVASCRIPT, nameFilter, USUAL_REPORTS } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `-t -r -c --test-name-pattern --grep --timeout --preload --require --reporter --reporter-outfile --rerun-each

@@ -1,11 +1,11 @@
 import { relative } from "node:path";
-import { foldersAbove, inFolder } from "../core/paths";
-import { keptOptions, narrowedTo, readArguments, type Syntax, valuesOf } from "./arguments";
-import { consoleReport, countsIn, matchesOf } from "./console";
-import { classOf, JAVA, javaName, javaProgram } from "./java";
-import { placeProbe, probeEvents } from "./probes";
-import initScript from "./probes/report.gradle" with { type: "text" };
-import type { Job, Reported, Runner, Wanted } from "./runner";
+import { foldersAbove, inFolder } from "../../core/paths";
+import { keptOptions, narrowedTo, readArguments, type Syntax, valuesOf } from "../parts/arguments";
+import { consoleReport, countsIn, matchesOf } from "../parts/console";
+import { placeProbe, probeEvents } from "../parts/probes";
+import type { Job, Reported, Runner, Wanted } from "../runner";
+import initScript from "./report.gradle" with { type: "text" };
+import { classOf, JAVA, javaName, javaProgram } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: "--tests -x --exclude-task -p --project-dir -I --init-script --console --max-workers --warning-mode -P -D",

@@ -1,13 +1,13 @@
 // What the Python runners share.
 
 import { dirname } from "node:path";
-import type { Snapshot } from "../change/snapshot";
-import { inFolder, isWithin } from "../core/paths";
-import type { Env } from "../core/process";
-import { pythonEnvironment } from "../languages/python/environment";
-import { placeProbe } from "./probes";
-import shared from "./probes/shipmoor_probe.py" with { type: "text" };
-import type { Job } from "./runner";
+import type { Snapshot } from "../../change/snapshot";
+import { inFolder, isWithin } from "../../core/paths";
+import type { Env } from "../../core/process";
+import { pythonEnvironment } from "../../languages/python/environment";
+import { placeProbe } from "../parts/probes";
+import type { Job } from "../runner";
+import shared from "./shipmoor_probe.py" with { type: "text" };
 
 export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini"];
 

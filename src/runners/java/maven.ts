@@ -1,10 +1,10 @@
 import { join, relative } from "node:path";
-import { foldersAbove, inFolder } from "../core/paths";
-import { keptOptions, narrowedTo, readArguments, type Syntax } from "./arguments";
-import { consoleReport, matchesOf, sumOf } from "./console";
-import { classOf, JAVA, javaName, javaProgram } from "./java";
-import { freshReports } from "./report-files";
-import type { Job, Runner, Wanted } from "./runner";
+import { foldersAbove, inFolder } from "../../core/paths";
+import { keptOptions, narrowedTo, readArguments, type Syntax } from "../parts/arguments";
+import { consoleReport, matchesOf, sumOf } from "../parts/console";
+import { freshReports } from "../parts/report-files";
+import type { Job, Runner, Wanted } from "../runner";
+import { classOf, JAVA, javaName, javaProgram } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: "-f --file -s --settings -P --activate-profiles -pl --projects -rf --resume-from -T --threads -l",

@@ -1,10 +1,10 @@
-import { inFolder, isWithin } from "../core/paths";
-import { narrowedTo, readArguments, type Syntax, valuesOf } from "./arguments";
-import { consoleReport, matchesOf, sumOf } from "./console";
-import { readProbe } from "./probes";
-import probe from "./probes/shipmoor_unittest.py" with { type: "text" };
-import { mentionsPytest, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./python";
-import type { Job, Runner } from "./runner";
+import { inFolder, isWithin } from "../../core/paths";
+import { narrowedTo, readArguments, type Syntax, valuesOf } from "../parts/arguments";
+import { consoleReport, matchesOf, sumOf } from "../parts/console";
+import { readProbe } from "../parts/probes";
+import type { Job, Runner } from "../runner";
+import { mentionsPytest, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./shared";
+import probe from "./shipmoor_unittest.py" with { type: "text" };
 
 const SYNTAX: Syntax = {
   valued: "-k -s -p -t --start-directory --pattern --top-level-directory --durations",

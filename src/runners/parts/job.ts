@@ -1,6 +1,6 @@
 import { relative } from "node:path";
-import { isWithin } from "../core/paths";
-import type { Job } from "./runner";
+import { isWithin } from "../../core/paths";
+import type { Job } from "../runner";
 
 /** The files of the job's tests, from its folder; for a whole run, the invocation's own targets. */
 export function filesOf({ tests, folder, invocation, project }: Job): string[] {

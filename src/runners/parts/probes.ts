@@ -3,7 +3,7 @@
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Job, Reported } from "./runner";
+import type { Job, Reported } from "../runner";
 
 const EVENTS = "events.jsonl";
 

@@ -1,10 +1,10 @@
-import { memo } from "../core/memo";
-import { isWithin } from "../core/paths";
-import type { Test } from "../languages/code";
-import type { Project } from "../languages/project";
-import type { Identity } from "./identify";
-import type { TestName } from "./runner";
-import { cargoManifest, crateOf, testTargetOf } from "./rust";
+import { memo } from "../../core/memo";
+import { isWithin } from "../../core/paths";
+import type { Test } from "../../languages/code";
+import type { Project } from "../../languages/project";
+import type { Identity } from "../identify";
+import type { TestName } from "../runner";
+import { cargoManifest, crateOf, testTargetOf } from "./shared";
 
 /** For each word that follows `fn`, the files in which it does. It spares us parsing them all. */
 const filesByFunction = memo(({ snapshot }: Project) => {

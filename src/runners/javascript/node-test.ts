@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
-import { keptOptions, readArguments, type Syntax, withAdded } from "./arguments";
-import { consoleReport, sumOf } from "./console";
-import { JAVASCRIPT, nameFilter, USUAL_REPORTS } from "./javascript";
-import { filesOf } from "./job";
-import { placeProbe, probeEvents } from "./probes";
-import reporter from "./probes/node-test.cjs" with { type: "text" };
-import type { Reported, Runner } from "./runner";
+import { keptOptions, readArguments, type Syntax, withAdded } from "../parts/arguments";
+import { consoleReport, sumOf } from "../parts/console";
+import { filesOf } from "../parts/job";
+import { placeProbe, probeEvents } from "../parts/probes";
+import type { Reported, Runner } from "../runner";
+import reporter from "./node-test-reporter.cjs" with { type: "text" };
+import { JAVASCRIPT, nameFilter, USUAL_REPORTS } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `-r -C --require --import --loader --experimental-loader --conditions --env-file --tsconfig --test-reporter
