@@ -1,6 +1,6 @@
+import type { Fields } from "../core/fields";
 import type { AgentEvent } from "./event";
 import type { JudgePreset } from "./headless";
-import type { Payload } from "./payload";
 import type { Replies } from "./replies";
 import type { HookSettings, Instructions } from "./settings";
 import type { TurnReader } from "./turns";
@@ -13,9 +13,9 @@ export interface Agent {
   hookName: string;
   title: string;
   /** Whether a hook's payload bears this agent's marks. */
-  sent(payload: Payload): boolean;
+  sent(payload: Fields): boolean;
   /** Null for an event that is none of our business. */
-  event(payload: Payload): AgentEvent | null;
+  event(payload: Fields): AgentEvent | null;
   replies: Replies;
   settings: HookSettings;
   instructions: Instructions;

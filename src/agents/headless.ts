@@ -1,4 +1,4 @@
-import { fieldsOf, type Payload } from "./payload";
+import { type Fields, fieldsOf } from "../core/fields";
 
 /** How to put one question to an agent's command line, with no tools and no hooks. */
 export interface JudgePreset {
@@ -14,7 +14,7 @@ export interface JudgePreset {
 export type Unwrapped = { answer: unknown } | { error: string };
 
 /** A wrapper may pass on the result's field alone. */
-const isResult = ({ type, result, structured_output, decision }: Payload): boolean =>
+const isResult = ({ type, result, structured_output, decision }: Fields): boolean =>
   type === "result" || (!type && !decision && Boolean(structured_output ?? result));
 
 /** The envelope of Claude Code and Cursor. With verbose output it is the last of many events. */

@@ -1,8 +1,8 @@
+import type { Fields } from "../core/fields";
 import type { Agent } from "./agent";
 import { claude } from "./claude";
 import { codex } from "./codex";
 import { cursor } from "./cursor";
-import type { Payload } from "./payload";
 
 export const AGENTS: readonly Agent[] = [claude, codex, cursor];
 
@@ -10,4 +10,4 @@ export const AGENTS: readonly Agent[] = [claude, codex, cursor];
  * The agent that sent a payload, whichever hook it reached: Cursor runs Claude Code's hooks too. The others build on
  * Claude Code's format, so their marks are looked for first.
  */
-export const senderOf = (payload: Payload): Agent | undefined => AGENTS.findLast((agent) => agent.sent(payload));
+export const senderOf = (payload: Fields): Agent | undefined => AGENTS.findLast((agent) => agent.sent(payload));

@@ -1,9 +1,9 @@
+import { fieldsOf } from "../core/fields";
 import { unreadableInput } from "../core/files";
 import { maskSecrets } from "../core/secrets";
 import { clip, formatBytes, plural } from "../core/text";
 import { AGENTS } from "./index";
 import { jsonLines, MAX_LINE_BYTES, TOO_LONG } from "./json-lines";
-import { fieldsOf } from "./payload";
 
 export interface UserTurns {
   /** In order, each once, with secrets masked. */

@@ -1,4 +1,4 @@
-import { fieldsOf, type Payload } from "./payload";
+import { type Fields, fieldsOf } from "../core/fields";
 
 /** Text that a transcript records on the user's side. */
 export interface UserText {
@@ -8,7 +8,7 @@ export interface UserText {
 }
 
 /** Reads one record of an agent's transcript. Null for anything but a turn of that agent's user. */
-export type TurnReader = (record: Payload) => UserText | null;
+export type TurnReader = (record: Fields) => UserText | null;
 
 /** The texts of a message's content, which is a string or a list of typed blocks. */
 export function textsOf(content: unknown): string[] {

@@ -5,11 +5,12 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { AGENTS } from "../agents";
 import type { Agent } from "../agents/agent";
 import type { AgentEvent } from "../agents/event";
-import { MAX_EVENT_BYTES, type Payload } from "../agents/payload";
+import { MAX_EVENT_BYTES } from "../agents/payload";
 import type { Reply } from "../agents/replies";
 import { hookCalled } from "../agents/settings";
 import { locate } from "../change/git";
 import { usageError } from "../core/errors";
+import type { Fields } from "../core/fields";
 import { isWithin } from "../core/paths";
 import { formatBytes } from "../core/text";
 import { recordFiring, rotateJournal } from "./journal";
@@ -54,7 +55,7 @@ async function handle(context: Context, event: AgentEvent, files: string[]): Pro
 }
 
 /** Undefined when there is nothing to say. */
-export async function answerHook(hookName: string, word: string, payload: Payload): Promise<Reply | undefined> {
+export async function answerHook(hookName: string, word: string, payload: Fields): Promise<Reply | undefined> {
   const named = AGENTS.find((agent) => agent.hookName === hookName || agent.name === hookName);
   const hook = named && hookCalled(named.settings, word);
   if (!named || !hook) throw usageError(`unknown hook '${hookName} ${word}'`, REINSTALL);

@@ -3,7 +3,7 @@
 import { closeSync, constants, lstatSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { jsonLines } from "../agents/json-lines";
-import { fieldsOf } from "../agents/payload";
+import { fieldsOf } from "../core/fields";
 import { toJson } from "../core/output";
 
 const VERSION = 1;

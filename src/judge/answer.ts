@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { AGENTS } from "../agents";
 import type { Unwrapped } from "../agents/headless";
-import { fieldsOf } from "../agents/payload";
 import { textsOf } from "../agents/turns";
 import { caseless } from "../core/document";
+import { fieldsOf } from "../core/fields";
 import { maskSecrets } from "../core/secrets";
 import { clip, oneLine } from "../core/text";
 import { jsonObjectsIn } from "./embedded-json";

@@ -2,8 +2,8 @@
 
 import type { Change, FileChange } from "../change/change";
 import { environmentOf } from "../change/environment";
+import { parseFields, stringsOf } from "../core/fields";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../core/paths";
-import { parseFields, stringsOf } from "../languages/javascript/resolve/json";
 import { manifestsIn } from "../languages/javascript/resolve/manifests";
 import { pythonInstallation } from "../languages/python/environment";
 import { installedIn } from "../languages/python/resolver/installed";

@@ -1,10 +1,11 @@
+import { type Fields, fieldsOf } from "../../core/fields";
 import { commonFields, sessionEvent } from "../common-events";
 import type { AgentEvent, ShellEvent } from "../event";
-import { fieldsOf, linesOf, type Payload, textOf } from "../payload";
+import { linesOf, textOf } from "../payload";
 
 const EDIT_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
 
-export function claudeEvent(payload: Payload): AgentEvent | null {
+export function claudeEvent(payload: Fields): AgentEvent | null {
   const common = commonFields(payload);
   const failed = common.name === "PostToolUseFailure";
   if (common.name !== "PostToolUse" && !failed) return sessionEvent(payload);
@@ -22,7 +23,7 @@ export function claudeEvent(payload: Payload): AgentEvent | null {
 
 type Result = Pick<ShellEvent, "output" | "outputFile" | "exitCode" | "finished">;
 
-function success(payload: Payload): Result {
+function success(payload: Fields): Result {
   const response = fieldsOf(payload.tool_response);
   const detached =
     response.backgroundTaskId || response.timedOutAfterMs || fieldsOf(payload.tool_input).run_in_background;
@@ -35,7 +36,7 @@ function success(payload: Payload): Result {
   };
 }
 
-function failure(payload: Payload): Result {
+function failure(payload: Fields): Result {
   const error = textOf(payload.error) ?? "";
   const [heading = "", code = "1"] = /^Exit code (\d+)\n?/.exec(error) ?? [];
   const finished = payload.is_interrupt !== true;

@@ -1,14 +1,14 @@
-import { fieldsOf, type Payload } from "../payload";
+import { type Fields, fieldsOf } from "../../core/fields";
 import { ownWords, type TurnReader, textsOf } from "../turns";
 
 const NOT_TYPED = /^(\[Request interrupted by user|Stop hook feedback:|Caveat: The messages below)/;
 
-function isHuman({ isMeta, isCompactSummary, isSidechain, origin }: Payload): boolean {
+function isHuman({ isMeta, isCompactSummary, isSidechain, origin }: Fields): boolean {
   return !isMeta && !isCompactSummary && !isSidechain && (fieldsOf(origin).kind ?? "human") === "human";
 }
 
 /** A prompt typed while the agent works is recorded as a queue operation, an attachment, or both. */
-function promptOf(record: Payload): unknown {
+function promptOf(record: Fields): unknown {
   if (record.type === "user") return fieldsOf(record.message).content;
   if (record.type === "queue-operation" && record.operation === "enqueue") return record.content;
   const attachment = fieldsOf(record.attachment);

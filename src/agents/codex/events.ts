@@ -1,10 +1,11 @@
+import { type Fields, fieldsOf } from "../../core/fields";
 import { commonFields, sessionEvent } from "../common-events";
 import type { AgentEvent } from "../event";
-import { fieldsOf, linesOf, type Payload, textOf } from "../payload";
+import { linesOf, textOf } from "../payload";
 
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)\s*$/gm;
 
-export function codexEvent(payload: Payload): AgentEvent | null {
+export function codexEvent(payload: Fields): AgentEvent | null {
   const common = commonFields(payload);
   if (common.name !== "PostToolUse") return sessionEvent(payload);
   const command = textOf(fieldsOf(payload.tool_input).command);

@@ -1,5 +1,5 @@
+import { fieldsOf } from "../../core/fields";
 import type { JudgePreset } from "../headless";
-import { fieldsOf } from "../payload";
 
 const SCHEMA_FILE = "answer.schema.json";
 const TOOL_ITEMS = ["command_execution", "file_change", "mcp_tool_call", "web_search"];

@@ -1,4 +1,4 @@
-import { fieldsOf } from "../payload";
+import { fieldsOf } from "../../core/fields";
 import { ownWords, type TurnReader, textsOf } from "../turns";
 
 /** The editor extension puts the open files ahead of the prompt. */

@@ -1,10 +1,11 @@
+import { type Fields, fieldsOf } from "../../core/fields";
 import type { AgentEvent, ShellEvent } from "../event";
-import { fieldsOf, linesOf, type Payload, parsePayload, textOf } from "../payload";
+import { linesOf, parsePayload, textOf } from "../payload";
 
 /** A tool's input and output may be JSON inside a string. */
-const nested = (value: unknown): Payload => (typeof value === "string" ? parsePayload(value) : fieldsOf(value));
+const nested = (value: unknown): Fields => (typeof value === "string" ? parsePayload(value) : fieldsOf(value));
 
-export function cursorEvent(payload: Payload): AgentEvent | null {
+export function cursorEvent(payload: Fields): AgentEvent | null {
   const input = nested(payload.tool_input);
   const named = textOf(input.working_directory) ?? textOf(input.cwd) ?? textOf(payload.cwd);
   const root = Array.isArray(payload.workspace_roots) ? textOf(payload.workspace_roots[0]) : null;

@@ -1,4 +1,4 @@
-import { fieldsOf } from "../payload";
+import { fieldsOf } from "../../core/fields";
 import { type HookSettings, harnessHooksOf, type Instructions, RECORD_TESTS } from "../settings";
 
 const harness = harnessHooksOf("cursor");

@@ -1,4 +1,4 @@
-import { fieldsOf } from "../payload";
+import { fieldsOf } from "../../core/fields";
 import { ownWords, type TurnReader, textsOf } from "../turns";
 
 /** Cursor surrounds the prompt with context of its own, and marks the prompt. */

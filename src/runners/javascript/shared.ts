@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
+import { parseFields, stringsOf } from "../../core/fields";
 import { foldersAbove, inFolder } from "../../core/paths";
 import { titlePattern } from "../parts/titles";
 import type { Job, Reported, Runner, Wanted } from "../runner";
@@ -29,17 +30,8 @@ interface Manifest {
   devDependencies?: object;
 }
 
-function parseObject<T>(text: string | null): Partial<T> {
-  try {
-    return JSON.parse(text ?? "") ?? {};
-  } catch {
-    // The runner will have said what is wrong.
-    return {};
-  }
-}
-
 export const manifestIn = (snapshot: Snapshot, folder: string): Manifest =>
-  parseObject<Manifest>(snapshot.text(inFolder(folder, "package.json")));
+  parseFields(snapshot.text(inFolder(folder, "package.json"))) ?? {};
 
 /** The command that runs the root package's `build` script, if it has one. */
 export function buildScriptIn(snapshot: Snapshot): string | null {
@@ -61,7 +53,7 @@ export function installedSince({ root, folder }: Job, name: string, version: str
   const manifest = foldersAbove(inFolder(folder, "_"))
     .map((above) => join(root, above, "node_modules", name, "package.json"))
     .find(existsSync);
-  const installed = manifest && parseObject<Manifest>(readFileSync(manifest, "utf8")).version;
+  const [installed] = stringsOf(manifest && parseFields(readFileSync(manifest, "utf8"))?.version);
   return !!installed && Bun.semver.order(installed, version) >= 0;
 }
 
@@ -101,7 +93,7 @@ const RAN_OUT_OF_TIME = /^(Error: )?(thrown: "Exceeded timeout of|(Test|Hook) ti
 
 /** Reads the JSON report of Jest, whose shape Vitest shares. */
 export function readJestReport(path: string): Reported[] {
-  const report: JestReport = existsSync(path) ? parseObject(readFileSync(path, "utf8")) : {};
+  const report: JestReport = (existsSync(path) && parseFields(readFileSync(path, "utf8"), JSON.parse)) || {};
   return (report.testResults ?? []).flatMap(({ name: file, status, message, assertionResults }) => {
     // Vitest lists the file among the groups of a type test.
     const isGroup = (title: string): boolean => title !== "" && !(title.includes(".") && file.endsWith(`/${title}`));

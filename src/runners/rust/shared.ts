@@ -2,6 +2,7 @@
 
 import { relative } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
+import { parseFields } from "../../core/fields";
 import { foldersAbove, inFolder } from "../../core/paths";
 import type { Job, Runner } from "../runner";
 
@@ -12,14 +13,8 @@ interface CargoManifest {
   workspace?: object;
 }
 
-export function cargoManifest(snapshot: Snapshot, folder: string): CargoManifest {
-  try {
-    return Bun.TOML.parse(snapshot.text(inFolder(folder, "Cargo.toml")) ?? "");
-  } catch {
-    // Cargo will say what is wrong with it.
-    return {};
-  }
-}
+export const cargoManifest = (snapshot: Snapshot, folder: string): CargoManifest =>
+  parseFields(snapshot.text(inFolder(folder, "Cargo.toml")), Bun.TOML.parse) ?? {};
 
 export const crateOf = (snapshot: Snapshot, path: string): string =>
   foldersAbove(path).find((folder) => snapshot.has(inFolder(folder, "Cargo.toml"))) ?? "";

@@ -2,8 +2,8 @@
 
 import { posix } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
+import { parseFields, stringsOf } from "../../core/fields";
 import { foldersAbove, inFolder, isWithin } from "../../core/paths";
-import { parseFields, stringsOf } from "../../languages/javascript/resolve/json";
 import { manifestsIn, workspaceMembers } from "../../languages/javascript/resolve/manifests";
 import { folderAt, folderHolding, type ReadText, textAt } from "./state";
 

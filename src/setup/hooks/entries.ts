@@ -1,9 +1,9 @@
 // Our entries in an agent's hook settings. They are known by their commands: not every agent tolerates a marker.
 
 import { getNodeValue } from "jsonc-parser";
-import { fieldsOf, type Payload } from "../../agents/payload";
 import { type Hook, type HookSettings, RECORD_TESTS } from "../../agents/settings";
 import { usageError } from "../../core/errors";
+import { type Fields, fieldsOf, isRecord } from "../../core/fields";
 import { append, type JsonPath, parseJson, prune } from "../edits/json-edit";
 import type { Addition } from "../edits/reversible-edit";
 
@@ -22,19 +22,18 @@ interface Entry {
   path: JsonPath;
 }
 
-const isObject = (value: unknown): boolean => fieldsOf(value) === value;
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Refuses settings that hooks could not be added to. */
-export function readSettings(text: string, name: string): Payload {
+export function readSettings(text: string, name: string): Fields {
   const settings: unknown = text.trim() === "" ? {} : getNodeValue(parseJson(text, name));
   const { hooks = {} } = fieldsOf(settings);
-  if (isObject(settings) && isObject(hooks)) return fieldsOf(settings);
-  const what = isObject(settings) ? `"hooks" in ${name}` : name;
+  if (isRecord(settings) && isRecord(hooks)) return fieldsOf(settings);
+  const what = isRecord(settings) ? `"hooks" in ${name}` : name;
   throw usageError(`${what} is not a JSON object`, "It was left as it is. Mend it, and run this again.");
 }
 
-function ourEntries(settings: Payload, { grouped }: HookSettings): Entry[] {
+function ourEntries(settings: Fields, { grouped }: HookSettings): Entry[] {
   return Object.entries(fieldsOf(settings.hooks)).flatMap(([event, items]) =>
     listOf(items).flatMap((item, at) => {
       const { matcher, hooks } = fieldsOf(item);
@@ -51,11 +50,11 @@ function ourEntries(settings: Payload, { grouped }: HookSettings): Entry[] {
 const isEntryOf = (hook: Hook, { event, matcher, command }: Entry): boolean =>
   hook.event === event && hook.command === command && (hook.matcher ?? "") === (matcher ?? "");
 
-export const installedHooks = (settings: Payload, format: HookSettings): Hook[] =>
+export const installedHooks = (settings: Fields, format: HookSettings): Hook[] =>
   format.hooks.filter((hook) => ourEntries(settings, format).some((entry) => isEntryOf(hook, entry)));
 
 /** What would make the agent ignore the file, whoever's entry it is in. Each is a clause. */
-export function faultsIn(settings: Payload, format: HookSettings): string[] {
+export function faultsIn(settings: Fields, format: HookSettings): string[] {
   const malformed = Object.entries(fieldsOf(settings.hooks)).flatMap(([event, items]) => {
     if (!Array.isArray(items)) return `hooks.${event} is not a list`;
     return items.map(fieldsOf).flatMap(({ matcher, hooks }, at) => {
@@ -72,14 +71,14 @@ function itemFor({ matcher, command, options }: Hook, { grouped }: HookSettings)
 }
 
 export function hookEntries(format: HookSettings, name: string): Addition {
-  const read = (text: string): Payload => readSettings(text, name);
+  const read = (text: string): Fields => readSettings(text, name);
   const entriesIn = (text: string): Entry[] => ourEntries(read(text), format);
   const markers = Object.keys(format.marker ?? {});
   // From the last, so that the paths of the others still hold.
   const without = (text: string, entries: Entry[]): string =>
     entries.reduceRight((rest, { path }) => prune(rest, path), text);
 
-  function withKeys(text: string, keys: Payload = {}): string {
+  function withKeys(text: string, keys: Fields = {}): string {
     const missing = Object.entries(keys).filter(([key]) => !(key in read(text)));
     return missing.reduce((rest, [key, value]) => append(rest, [], value, key), text);
   }

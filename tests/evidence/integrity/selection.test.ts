@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { iniSections } from "../../../src/evidence/integrity/selection/documents";
-import { parseKeywords } from "../../../src/evidence/integrity/selection/keywords";
+import { iniSections } from "../../../src/core/ini";
+import { parseKeywords } from "../../../src/runners/python/keywords";
 import { integrityOf, summaryOf } from "./support";
 
 const TESTS = {

@@ -7,11 +7,11 @@ import { LANGUAGE_IDS } from "../../../languages/facts";
 import { languageIdOf } from "../../../languages/registry";
 import { isTestCode } from "../../../languages/test-code";
 import { isRunnerConfig } from "../../../runners";
+import { pytestSettings } from "../../../runners/python/pytest-settings";
 import type { Comparison } from "../comparison";
 import { isReframed } from "../reach";
 import { keptTests } from "../reduced/deselected";
 import { absenceOf } from "../reduced/standing";
-import { pytestSettings } from "../selection/pytest-config";
 import type { Suspicion } from "../suspicion";
 import { isSetupFile } from "../weakened/rigged-setup";
 

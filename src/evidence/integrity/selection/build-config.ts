@@ -1,16 +1,16 @@
 // What Cargo's and Maven's manifests, and Rust's module tree, leave out.
 
+import { at, isRecord, listOf, parsed, stringsOf } from "../../../core/fields";
 import { folderOf, inFolder, isWithin, nameOf } from "../../../core/paths";
 import type { Project } from "../../../languages/project";
 import { tokensOutside } from "../words";
-import { at, isRecord, listed, parsed, stringsOf } from "./documents";
 import { byPath, type Filter, fromRoot, only, originOf, type Run, without } from "./filter";
 import { byJavaName } from "./options";
 
 export function cargoRun(path: string, text: string): Run {
   const origin = originOf(path, folderOf(path), text);
   const manifest = parsed(() => Bun.TOML.parse(text));
-  const targets = listed(at(manifest, "test")).map((target) => ({
+  const targets = listOf(at(manifest, "test")).map((target) => ({
     file: String(at(target, "path") ?? `tests/${at(target, "name")}*`),
     isOff: isSwitchedOff(target),
   }));
@@ -63,7 +63,7 @@ export function surefireSettings(text: string): Record<string, unknown> {
     "project",
   );
   const plugins = [at(project, "build", "pluginManagement"), at(project, "build")].flatMap((each) =>
-    listed(at(each, "plugins", "plugin")),
+    listOf(at(each, "plugins", "plugin")),
   );
   const own = plugins
     .filter((plugin) => at(plugin, "artifactId") === "maven-surefire-plugin")

@@ -1,11 +1,12 @@
 // The test commands in CI files, package scripts, Makefiles, tox settings and shell scripts.
 
 import type { Snapshot } from "../../../change/snapshot";
+import { at, isRecord, listOf, parsed, stringsOf } from "../../../core/fields";
+import { iniSections } from "../../../core/ini";
 import { folderOf, nameOf } from "../../../core/paths";
 import { shellQuote } from "../../../core/text";
 import { invocationOf } from "../../../runners";
 import { readShellLine, type ShellStep } from "../../../runners/shell-line";
-import { at, iniSections, isRecord, listed, parsed, stringsOf } from "./documents";
 import { type Origin, originOf } from "./filter";
 
 export interface TestCommand {
@@ -92,7 +93,7 @@ function scriptsIn(path: string, text: string): Script[] {
       { label: name, folder: "", errexit: true, pipefail: path.includes("gitlab") },
     );
   if (name === "package.json") {
-    const scripts = listed(
+    const scripts = listOf(
       at(
         parsed(() => JSON.parse(text)),
         "scripts",

@@ -1,11 +1,11 @@
 // What the settings of Jest, Vitest, Mocha and bun test leave out.
 
+import { at, isRecord, listOf, parsed, stringsOf } from "../../../core/fields";
 import { folderOf, nameOf } from "../../../core/paths";
 import type { Expr, Step } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
 import { allSteps } from "../../../languages/walk";
 import { labelOf } from "../trace/values";
-import { at, isRecord, listed, parsed, stringsOf } from "./documents";
 import { byPath, type Filter, fromRoot, type Origin, only, onlyPaths, originOf, type Run, without } from "./filter";
 import { byPathRegex, byTitle } from "./options";
 
@@ -42,7 +42,7 @@ function settingsIn(project: Project, path: string, text: string): unknown {
 
 /** A list of what to run tells us nothing unless all of it can be read. */
 function included(origin: Origin, settings: unknown, key: string, namesTests = true): Filter[] {
-  const values = listed(at(settings, key));
+  const values = listOf(at(settings, key));
   const patterns = stringsOf(values);
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
   const isComputed = patterns.length < values.length || (isRecord(settings) && key in settings && values.length === 0);
@@ -108,7 +108,7 @@ function mochaRun(settings: unknown, origin: Origin): Run {
 
 /** Each project is a run of its own. One that is given by its path has a config that we find by itself. */
 function withProjects(config: unknown, projects: unknown, read: (config: unknown) => Run): Run[] {
-  const inline = listed(projects).filter(isRecord).map(read);
+  const inline = listOf(projects).filter(isRecord).map(read);
   return inline.length > 0 ? inline : [read(config)];
 }
 
@@ -119,8 +119,8 @@ export function javascriptRuns(project: Project, path: string): Run[] {
   const jest = (settings: unknown) => withProjects(settings, at(settings, "projects"), (each) => jestRun(each, origin));
   if (name === "package.json") {
     return [
-      ...listed(at(config, "jest")).flatMap(jest),
-      ...listed(at(config, "mocha")).map((each) => mochaRun(each, origin)),
+      ...listOf(at(config, "jest")).flatMap(jest),
+      ...listOf(at(config, "mocha")).map((each) => mochaRun(each, origin)),
     ];
   }
   if (name.startsWith("jest")) return jest(config);

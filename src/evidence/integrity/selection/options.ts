@@ -2,6 +2,7 @@
 
 import { nameOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
+import { parseKeywords } from "../../../runners/python/keywords";
 import type { Invocation, Runner } from "../../../runners/runner";
 import { UNKNOWN } from "../../../runners/shell-line/state";
 import {
@@ -16,7 +17,6 @@ import {
   wildcard,
   without,
 } from "./filter";
-import { parseKeywords } from "./keywords";
 
 /** Null when the value cannot be read. */
 type Reader = (value: string, origin: Origin) => Matcher | null;

@@ -1,14 +1,14 @@
 // What pytest's settings and collection hooks leave out.
 
+import { at } from "../../../core/fields";
 import { folderOf, foldersAbove, nameOf } from "../../../core/paths";
 import type { Expr, Step } from "../../../languages/code";
 import { dottedName } from "../../../languages/exprs";
 import type { Project } from "../../../languages/project";
 import { allSteps, exprsIn } from "../../../languages/walk";
 import { pytest } from "../../../runners/python/pytest";
-import { readShellLine } from "../../../runners/shell-line";
+import { pytestSettings, wordsOf } from "../../../runners/python/pytest-settings";
 import { literalsIn } from "../trace/values";
-import { at, iniSections, parsed } from "./documents";
 import {
   byPath,
   type Filter,
@@ -22,34 +22,6 @@ import {
   without,
 } from "./filter";
 import { filtersOfCommand } from "./options";
-
-/** In the order in which pytest tries them. */
-export const PYTEST_FILES = [
-  "pytest.toml",
-  ".pytest.toml",
-  "pytest.ini",
-  ".pytest.ini",
-  "pyproject.toml",
-  "tox.ini",
-  "setup.cfg",
-];
-
-export function pytestSettings(name: string, text: string): unknown {
-  if (!text || !PYTEST_FILES.includes(name)) return undefined;
-  if (!name.endsWith(".toml"))
-    return (
-      iniSections(text).get(name === "setup.cfg" ? "tool:pytest" : "pytest") ??
-      (name.includes("pytest") ? {} : undefined)
-    );
-  const document = parsed(() => Bun.TOML.parse(text));
-  if (name !== "pyproject.toml") return at(document, "pytest") ?? {};
-  return at(document, "tool", "pytest", "ini_options") ?? at(document, "tool", "pytest");
-}
-
-const wordsOf = (value: unknown): string[] =>
-  Array.isArray(value)
-    ? value.map(String)
-    : (readShellLine(`words ${String(value ?? "").replaceAll("\n", " ")}`).steps[0]?.argv.slice(1) ?? []);
 
 const byPrefix = (pattern: string): RegExp => wildcard(/[*?[]/.test(pattern) ? pattern : `${pattern}*`);
 

@@ -6,12 +6,13 @@ import type { Test } from "../../../languages/code";
 import type { LanguageId } from "../../../languages/facts";
 import type { Project } from "../../../languages/project";
 import { languageIdOf } from "../../../languages/registry";
+import { PYTEST_FILES } from "../../../runners/python/pytest-settings";
 import { cargoRun, gradleRun, mavenRun, moduleFilters } from "./build-config";
 import { commandsIn, type TestCommand } from "./commands";
 import type { Filter, Run } from "./filter";
 import { JAVASCRIPT_FILES, javascriptRuns } from "./javascript-config";
 import { filtersOfCommand } from "./options";
-import { addedOptions, conftestFilters, PYTEST_FILES, pytestRun } from "./pytest-config";
+import { addedOptions, conftestFilters, pytestRun } from "./pytest-config";
 
 const BUILD_FILES = /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 

@@ -1,11 +1,11 @@
 // Modules that the project says exist: by `declare module`, or in a page's import map.
 
 import type { Snapshot } from "../../../change/snapshot";
+import { fieldsOf, parseFields } from "../../../core/fields";
 import { foldersAbove, inFolder } from "../../../core/paths";
 import { stringOf } from "../ast";
 import { isDeclarationFile } from "../parse";
 import { treeOf } from "../tree";
-import { fieldsOf, parseFields } from "./json";
 import { aliasesOfMap } from "./manifests";
 
 /** The patterns of every `declare module` in a declaration file. */

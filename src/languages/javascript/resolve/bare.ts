@@ -1,12 +1,12 @@
 // Specifiers that are not paths: aliases, built-in modules, packages and virtual modules, in the order that tools try them.
 
+import { fieldsOf } from "../../../core/fields";
 import { folderOf } from "../../../core/paths";
 import type { Resolution } from "../../language";
 import { mappedByPages } from "./ambient";
 import { builtinOf } from "./builtins";
 import { splitExtension } from "./files";
 import { frameworkAliases, isHostModule } from "./frameworks";
-import { fieldsOf } from "./json";
 import type { Layout } from "./layout";
 import { FROM_ENVIRONMENT, inProject, missingLocal, resolvePaths, UNKNOWN } from "./local";
 import { aliasesOfMap } from "./manifests";

@@ -1,9 +1,9 @@
+import { fieldsOf } from "../../../core/fields";
 import { memo } from "../../../core/memo";
 import { folderOf, nameOf } from "../../../core/paths";
 import type { Resolution, Resolver, ResolverContext } from "../../language";
 import { resolveBare } from "./bare";
 import { splitExtension } from "./files";
-import { fieldsOf } from "./json";
 import { type Layout, layoutOf } from "./layout";
 import { inProject, resolvePaths, UNKNOWN } from "./local";
 import { aliasesOfMap } from "./manifests";

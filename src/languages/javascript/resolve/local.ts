@@ -1,11 +1,11 @@
 // Imports that lead to the project's own files.
 
+import { fieldsOf } from "../../../core/fields";
 import { folderOf, isWithin, nameOf } from "../../../core/paths";
 import { nearest } from "../../../core/suggest";
 import type { Resolution } from "../../language";
 import { splitExtension } from "./files";
 import { isGeneratedPath } from "./frameworks";
-import { fieldsOf } from "./json";
 import type { Layout } from "./layout";
 import { joinPath } from "./specifiers";
 

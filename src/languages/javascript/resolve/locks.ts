@@ -1,8 +1,8 @@
 // The packages that lock files name.
 
 import type { Snapshot } from "../../../change/snapshot";
+import { fieldsOf, parseFields } from "../../../core/fields";
 import { inFolder } from "../../../core/paths";
-import { fieldsOf, parseFields } from "./json";
 
 /** "@scope/name" in "@scope/name@1.0.0", and in pnpm's older "/@scope/name/1.0.0". */
 const nameIn = (key: string): string => /^\/?((?:@[^/]+\/)?[^@/]+)/.exec(key)?.[1] ?? key;

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../../change/snapshot";
+import { type Fields, fieldsOf, parseFields, stringsOf } from "../../../core/fields";
 import { lazy, memo } from "../../../core/memo";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
-import { type Fields, fieldsOf, parseFields, stringsOf } from "./json";
 import { type Alias, joinPath } from "./specifiers";
 
 export interface Manifest {

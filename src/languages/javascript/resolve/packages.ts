@@ -1,8 +1,8 @@
 // Imports of packages by name.
 
+import { fieldsOf } from "../../../core/fields";
 import { foldersAbove, inFolder } from "../../../core/paths";
 import type { Resolution } from "../../language";
-import { fieldsOf } from "./json";
 import type { Layout } from "./layout";
 import { UNKNOWN } from "./local";
 import { exportsMapOf, type Manifest } from "./manifests";

@@ -1,7 +1,7 @@
+import { type Fields, fieldsOf, listOf, parseFields, stringsOf } from "../../../core/fields";
 import { memo } from "../../../core/memo";
 import { folderOf, foldersAbove, inFolder } from "../../../core/paths";
 import type { ResolverContext } from "../../language";
-import { type Fields, fieldsOf, listOf, parseFields, stringsOf } from "./json";
 import { aliasesOfMap, type Manifests } from "./manifests";
 import { type Alias, isRelative, joinPath, packagePathOf } from "./specifiers";
 

@@ -1,9 +1,9 @@
 // Imports of packages that live in the repository.
 
+import { stringsOf } from "../../../core/fields";
 import { folderOf, isWithin, nameOf } from "../../../core/paths";
 import type { Resolution } from "../../language";
 import { isDeclarationFile } from "../parse";
-import { stringsOf } from "./json";
 import type { Layout } from "./layout";
 import { FROM_ENVIRONMENT, inProject, missingLocal, resolvePaths, UNKNOWN } from "./local";
 import { entriesOf, exportsMapOf, type Manifest } from "./manifests";

@@ -1,5 +1,6 @@
 // The files in which a project declares or locks its dependencies.
 
+import { iniSections } from "../../../core/ini";
 import { folderOf, inFolder, nameOf } from "../../../core/paths";
 import type { Facts } from "../../facts";
 import { parseTree } from "../../tree-sitter/grammar";
@@ -123,22 +124,18 @@ function isKey(content: Node): boolean {
   return field(string?.parent(), "key")?.id() === string?.id();
 }
 
-/** `setup.cfg` and `tox.ini`, whose values run on over indented lines. */
+/** `setup.cfg` and `tox.ini`. */
 const iniFile: Reader = (text) => {
-  const manifest: Manifest = { requirements: [] };
-  let section = "";
-  for (const entry of text.split(/\n(?=[^\s#;])/)) {
-    section = /^\[(.*)\]/m.exec(entry)?.[1] ?? section;
-    const [, key = "", value = ""] = /^([\w.-]+)\s*[=:](.*)/s.exec(entry) ?? [];
-    // Tox puts the environments that a line is for before a colon.
-    const lines = value.split("\n").map((line) => line.replace(/^\s*[\w!{},.-]+:\s/, ""));
-    if (section === "metadata" && key === "name") manifest.name = value.trim();
-    else if (key === "python_requires") manifest.python = value;
-    else if (section === "options.extras_require" || /^(deps|\w+_requires?)$/.test(key)) {
-      manifest.requirements.push(...requirementsIn(lines, key !== "install_requires"));
-    }
-  }
-  return manifest;
+  const sections = iniSections(text);
+  const requirements = [...sections].flatMap(([section, values]) =>
+    Object.entries(values).flatMap(([key, value]) => {
+      if (section !== "options.extras_require" && !/^(deps|(?!python_)\w+_requires?)$/.test(key)) return [];
+      // Tox puts the environments that a line is for before a colon.
+      const lines = value.split("\n").map((line) => line.replace(/^[\w!{},.-]+:\s/, ""));
+      return requirementsIn(lines, key !== "install_requires");
+    }),
+  );
+  return { name: sections.get("metadata")?.name, python: sections.get("options")?.python_requires, requirements };
 };
 
 const pipfile: Reader = (text) => {
