@@ -6,6 +6,9 @@ import { cursor } from "./cursor";
 
 export const AGENTS: readonly Agent[] = [claude, codex, cursor];
 
+/** For help and messages. */
+export const AGENT_NAMES = AGENTS.map(({ name }) => name).join(", ");
+
 /**
  * The agent that sent a payload, whichever hook it reached: Cursor runs Claude Code's hooks too. The others build on
  * Claude Code's format, so their marks are looked for first.

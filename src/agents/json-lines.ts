@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { collectingEvery } from "../core/garbage";
 
 /** Room for a prompt with a pasted image in it. */
 export const MAX_LINE_BYTES = 8 << 20;
 const READ_BYTES = 256 << 10;
-/** Left to itself, the collector lets several times this much garbage pile up. */
 const COLLECT_BYTES = 4 << 20;
 const NEWLINE = 10;
 
@@ -36,13 +36,9 @@ export const TOO_LONG = Symbol("too long");
 
 /** The values of a JSON Lines file of any size. A line that does not parse, as one still being written, is passed over. */
 export function* jsonLines(path: string): Generator<unknown> {
-  let uncollected = 0;
+  const collect = collectingEvery(COLLECT_BYTES);
   for (const line of linesOf(path)) {
-    uncollected += line?.length ?? 0;
-    if (uncollected > COLLECT_BYTES) {
-      Bun.gc(true);
-      uncollected = 0;
-    }
+    collect(line?.length ?? 0);
     yield* line === null ? [TOO_LONG] : Bun.JSONL.parseChunk(line).values;
   }
 }

@@ -1,8 +1,9 @@
+import { statSync } from "node:fs";
 import { fieldsOf } from "../core/fields";
 import { unreadableInput } from "../core/files";
 import { maskSecrets } from "../core/secrets";
 import { clip, formatBytes, plural } from "../core/text";
-import { AGENTS } from "./index";
+import { AGENT_NAMES, AGENTS } from "./index";
 import { jsonLines, MAX_LINE_BYTES, TOO_LONG } from "./json-lines";
 
 export interface UserTurns {
@@ -49,11 +50,13 @@ function turnKeeper() {
   };
 }
 
-/** What the user typed in a Claude Code, Codex or Cursor transcript, which is read as a stream. */
+/** What the user typed in any agent's transcript, which is read as a stream. */
 export function readUserTurns(path: string): UserTurns {
   const [sure, fallback] = [turnKeeper(), turnKeeper()];
   let unread = 0;
   try {
+    // It may be of any size, so a device or a pipe might never end.
+    if (!statSync(path).isFile()) throw new Error("it is not a regular file");
     for (const record of jsonLines(path)) {
       if (record === TOO_LONG) unread++;
       for (const agent of AGENTS) {
@@ -66,7 +69,7 @@ export function readUserTurns(path: string): UserTurns {
   }
   const { turns, dropped } = sure.result().turns.length > 0 ? sure.result() : fallback.result();
   const notices = [
-    turns.length === 0 && `no user turns found in ${path}: expected a Claude Code, Codex or Cursor .jsonl transcript`,
+    turns.length === 0 && `no user turns found in ${path}: expected a .jsonl transcript of one of: ${AGENT_NAMES}`,
     dropped > 0 && `${plural(dropped, "turn")} from the middle of ${path} left out`,
     unread > 0 && `${plural(unread, "line")} of ${path} over ${formatBytes(MAX_LINE_BYTES)} not read`,
   ];

@@ -31,13 +31,13 @@ export function keylessSigning(): Sign {
   return (payload) =>
     sign(payload).catch((error: unknown) => {
       throw operationalError(
-        `keyless signing failed: ${causeOf(error)}`,
+        `keyless signing failed: ${failureOf(error)}`,
         "The statement is unsigned. Run it again, or leave --keyless out to sign with a key.",
       );
     });
 }
 
-function causeOf(error: unknown): string {
+function failureOf(error: unknown): string {
   if (!(error instanceof InternalError)) return messageOf(error);
   // The library's message quotes the token.
   if (error.code === "IDENTITY_TOKEN_PARSE_ERROR") return "the identity token is not a JWT";

@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, verify } from "node:crypto";
-import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
-import { codeOf, usageError } from "../core/errors";
-import { readInput, writeAtomic } from "../core/files";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { usageError } from "../core/errors";
+import { createPrivate, readInput, writeAtomic } from "../core/files";
 import { homeFolder, homePath } from "../core/state";
 
 const MAX_KEY_BYTES = 64 << 10;
@@ -69,18 +69,9 @@ export function ownKey(): KeyObject {
   return key;
 }
 
-/** A link, unlike a rename, never replaces: of two first runs at once, both end up with the same key. */
 function storeNewKey(path: string): void {
-  const draft = `${path}.${process.pid}.new`;
   homeFolder("keys");
-  writeAtomic(draft, newKey().export({ type: "pkcs8", format: "pem" }), 0o600);
-  try {
-    linkSync(draft, path);
-  } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
-  } finally {
-    rmSync(draft);
-  }
+  createPrivate(path, (temporary) => writeFileSync(temporary, newKey().export({ type: "pkcs8", format: "pem" })));
 }
 
 /** The public halves of the keys that this user signs with. Makes none. */

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../core/errors";
+import { causeOf } from "../core/errors";
 import { homePath } from "../core/state";
 import { namedKey, ownKey } from "./keys";
 import { bundling, signerOf } from "./sign";
@@ -15,9 +15,8 @@ export async function openSigning(keyless: boolean, warn: (text: string) => void
   try {
     return bundling(signerOf(ownKey()));
   } catch (error) {
-    const cause = codeOf(error) ?? messageOf(error);
     warn(
-      `The statement will be unsigned: no key can be kept in ${homePath("keys")} (${cause}). ` +
+      `The statement will be unsigned: no key can be kept in ${homePath("keys")} (${causeOf(error)}). ` +
         "Set SHIPMOOR_SIGNING_KEY, or SHIPMOOR_HOME to a writable folder.",
     );
     return null;

@@ -1,7 +1,7 @@
 import type { Change } from "../change/change";
 import { projectOf } from "../languages/project";
 import type { AcceptanceSet } from "./acceptance/criteria";
-import { currentDraft } from "./acceptance/draft";
+import { checkDraft, currentDraft } from "./acceptance/draft";
 import type { FoundSet } from "./acceptance/find";
 import { verifyTicket } from "./acceptance/pin";
 import { DRAFT_PATH } from "./acceptance/places";
@@ -49,14 +49,16 @@ export function missing(given: readonly IntentSource[], stale: Acceptance["stale
   };
 }
 
-/** Raises those usage errors of `settleAcceptance` that take no test run to find. */
+/** Raises the usage errors of `settleAcceptance`. Where only a test run can tell if the set is stale, those of both cases. */
 export async function checkAcceptanceInputs(
   change: Change,
   found: FoundSet | null,
   given: readonly IntentSource[],
 ): Promise<void> {
-  if (!found || isForOtherTask(found, given)) currentDraft(change.repo.root, given[0]?.text);
-  else if (await isPlainlyCurrent(projectOf(change.base), found)) verifyTicket(found.path, found.pin, ticketOf(given));
+  const mayApply = found && !isForOtherTask(found, given);
+  if (mayApply) verifyTicket(found.path, found.pin, ticketOf(given));
+  if (!mayApply || !(await isPlainlyCurrent(projectOf(change.base), found)))
+    checkDraft(change.repo.root, given[0]?.text);
 }
 
 /** The set that was found, unless it is stale or missing; then a draft, if one exists or can be derived. */

@@ -1,4 +1,6 @@
 import { fstatSync } from "node:fs";
+import { codeOf } from "../core/errors";
+import { unwritable } from "../core/files";
 import { printable, toJson } from "../core/output";
 
 // Asking `process.stdout` would cost several milliseconds.
@@ -8,6 +10,14 @@ const isTerminal = (descriptor: 1 | 2): boolean =>
 export const useColor = (noColor = false): boolean => !noColor && !process.env.NO_COLOR && isTerminal(1);
 
 export const say = (text: string): void => console.log(printable(text));
+
+/** Prints, as it is, what the user may be saving to a file. `console.log` would say nothing of a full disk. */
+export async function deliver(text: string): Promise<void> {
+  await Bun.write(Bun.stdout, `${text}\n`).catch((error: unknown) => {
+    // A reader such as `head` has had all that it wants.
+    if (codeOf(error) !== "EPIPE") throw unwritable("to standard output", error);
+  });
+}
 
 export const sayJson = (value: unknown): void => console.log(toJson(value));
 
@@ -25,7 +35,7 @@ function logger(): import("consola").ConsolaInstance {
 
 export const warn = (text: string): void => logger().warn("%s", printable(text));
 
-export interface Progress {
+interface Progress {
   update(doing: string): void;
   stop(): void;
 }
@@ -33,7 +43,7 @@ export interface Progress {
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
 /** One line on a terminal's stderr that says what long work is under way. Quick work shows nothing. */
-export function startProgress(): Progress {
+function startProgress(): Progress {
   if (!isTerminal(2)) return { update() {}, stop() {} };
   const started = Date.now();
   let doing = "Working";

@@ -22,3 +22,18 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The `ENOENT`-style code of a system error. */
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+
+const SYSTEM_FAILURES: Record<string, string> = {
+  ENOENT: "no such file",
+  EISDIR: "it is a folder",
+  ENOTDIR: "a folder in its path is a file",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "it is over the system's file size limit",
+};
+
+/** Why a file could not be read or written, in words. */
+export const causeOf = (error: unknown): string => SYSTEM_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);

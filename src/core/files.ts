@@ -4,6 +4,10 @@ import {
   constants,
   existsSync,
   fchmodSync,
+  fstatSync,
+  fsyncSync,
+  linkSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readSync,
@@ -13,32 +17,66 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, messageOf, operationalError, usageError } from "./errors";
+import { causeOf, codeOf, operationalError, ShipmoorError, usageError } from "./errors";
+import { temporaryBeside } from "./temporary";
 import { decodeText, formatBytes } from "./text";
+
+export const unwritable = (path: string, error: unknown): Error =>
+  operationalError(
+    `cannot write ${path}: ${causeOf(error)}`,
+    "Check that the folder is writable and the disk is not full.",
+  );
+
+/** Makes a new file beside `path`, for `finish` to fill and put in its place. Nothing else of it is left. */
+function throughTemporary(
+  path: string,
+  mode: number | undefined,
+  finish: (file: number, temporary: string) => void,
+): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const temporary = temporaryBeside(path);
+    const file = openSync(temporary, "wx", mode);
+    try {
+      if (mode !== undefined) fchmodSync(file, mode);
+      finish(file, temporary);
+    } finally {
+      closeSync(file);
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+}
 
 /** Replaces a file in one step, so that a reader or a crash sees the old content or the new, never a part. */
 export function writeAtomic(path: string, data: string | Uint8Array, mode?: number): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  let opened = false;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    rmSync(temporary, { force: true });
-    const file = openSync(temporary, "wx", mode);
-    opened = true;
-    try {
-      if (mode !== undefined) fchmodSync(file, mode);
-      writeFileSync(file, data);
-    } finally {
-      closeSync(file);
-    }
+  throughTemporary(path, mode, (file, temporary) => {
+    writeFileSync(file, data);
     renameSync(temporary, path);
-  } catch (error) {
-    if (opened) rmSync(temporary, { force: true });
-    throw operationalError(
-      `cannot write ${path}: ${codeOf(error) ?? messageOf(error)}`,
-      "Check that the folder is writable and the disk is not full.",
-    );
-  }
+  });
+}
+
+/**
+ * For a file that holds keys. It appears whole, outlasts a power cut, and is linked into place, which unlike a rename
+ * never replaces: of two runs at once, the first wins. `fill` gets the path of an empty file.
+ */
+export function createPrivate(path: string, fill: (temporary: string) => void): void {
+  throughTemporary(path, 0o600, (file, temporary) => {
+    fill(temporary);
+    fsyncSync(file);
+    try {
+      linkSync(temporary, path);
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+    }
+  });
+}
+
+/** The permissions that a file must keep when it is replaced. */
+export function modeOf(path: string): number | undefined {
+  const stat = lstatSync(path, { throwIfNoEntry: false });
+  return stat?.isFile() ? stat.mode & 0o777 : undefined;
 }
 
 /** Whether a path is a device or a pipe, such as /dev/stdout. /dev/shm is a folder of ordinary files. */
@@ -59,8 +97,16 @@ export function canWrite(path: string): boolean {
 
 /** Writes to a path that the user named, which may be a stream. */
 export function writeOutput(path: string, data: string): void {
-  if (isStream(path)) writeFileSync(path, data, { flag: "a" });
-  else writeAtomic(path, data);
+  if (isStream(path)) appendOutput(path, data);
+  else writeAtomic(path, data, modeOf(path));
+}
+
+export function appendOutput(path: string, data: string): void {
+  try {
+    writeFileSync(path, data, { flag: "a" });
+  } catch (error) {
+    throw unwritable(path, error);
+  }
 }
 
 /** How messages name an input, and the most bytes of it that we accept. */
@@ -81,31 +127,46 @@ export function inputText(name: string, bytes: Uint8Array, { what, maxBytes }: I
   }
 }
 
-/** Up to `maxBytes + 1` bytes of a file or pipe: enough to tell that it is over the limit without reading it all. */
-export function readAtMost(path: string | number, maxBytes: number): Uint8Array {
-  const file = typeof path === "number" ? path : openSync(path, "r");
+const WRITER_WAIT_MS = 2000;
+const PIPE_PAUSE_MS = 2;
+
+/** One read into the rest of a buffer. Null while a pipe's writer has nothing to say. */
+function readSome(file: number, buffer: Buffer, from: number): number | null {
   try {
-    const buffer = Buffer.allocUnsafe(maxBytes + 1);
-    let length = 0;
-    for (let read = 1; read > 0 && length < buffer.length; length += read) {
-      read = readSync(file, buffer, length, buffer.length - length, null);
-    }
-    return buffer.subarray(0, length);
-  } finally {
-    if (file !== path) closeSync(file);
+    return readSync(file, buffer, from, buffer.length - from, null);
+  } catch (error) {
+    if (codeOf(error) === "EAGAIN") return null;
+    throw error;
   }
 }
 
-const READ_FAILURES: Record<string, string> = {
-  ENOENT: "no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission denied",
-};
-
-export function unreadableInput(what: string, path: string, error: unknown): Error {
-  const cause = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
-  return usageError(`cannot read the ${what} ${path}: ${cause}`, "Check the path.");
+/** Up to `maxBytes + 1` bytes of a file or pipe: enough to tell that it is over the limit without reading it all. */
+export function readAtMost(path: string, maxBytes: number): Uint8Array {
+  // Opened the usual way, a named pipe waits for ever for a writer.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const buffer = Buffer.allocUnsafe(maxBytes + 1);
+    const deadline = Date.now() + WRITER_WAIT_MS;
+    let length = 0;
+    while (length < buffer.length) {
+      const read = readSome(file, buffer, length);
+      if (read === 0 && (length > 0 || !fstatSync(file).isFIFO())) break;
+      if (read === 0 && Date.now() > deadline) {
+        throw usageError(`cannot read ${path}: it is a pipe, and nothing was written to it`, "Put a file there.");
+      }
+      if (read) length += read;
+      else Bun.sleepSync(PIPE_PAUSE_MS);
+    }
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
 }
+
+export const unreadableInput = (what: string, path: string, error: unknown): Error =>
+  error instanceof ShipmoorError
+    ? error
+    : usageError(`cannot read the ${what} ${path}: ${causeOf(error)}`, "Check the path.");
 
 /** Reads a text file that the user named. */
 export function readInput(path: string, limit: InputLimit): string {

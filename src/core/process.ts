@@ -43,6 +43,9 @@ export function childEnv(extra: Env = {}, keepGit = false): Env {
   );
 }
 
+/** Where PATH, as it is now, finds a program. */
+export const which = (program: string): string | null => Bun.which(program, { PATH: process.env.PATH ?? "" });
+
 export const shellArgv = (command: string): string[] => ["/bin/sh", "-c", command];
 
 /** Both streams as plain text. */

@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { AGENTS } from "../agents";
+import { AGENT_NAMES, AGENTS } from "../agents";
 import type { JudgePreset } from "../agents/headless";
 import { onExit } from "../core/cleanup";
 import { usageError } from "../core/errors";
 import { writeAtomic } from "../core/files";
-import { childEnv, type RunOptions, type RunResult, run, runToolSync, shellArgv } from "../core/process";
+import { childEnv, type RunOptions, type RunResult, run, runToolSync, shellArgv, which } from "../core/process";
 import { shellQuote } from "../core/text";
 import { parseShell } from "../languages/shell/parse";
 import { expandWords, UNKNOWN } from "../runners/shell-line/state";
@@ -15,8 +15,6 @@ import { ANSWER_SCHEMA } from "./answer";
 /** Starts the judge once. */
 export type Launch = (options: Omit<RunOptions, "cwd">) => Promise<RunResult>;
 
-const which = (program: string): string | null => Bun.which(program, { PATH: process.env.PATH ?? "" });
-
 /** How to start the judge that `agent` names. A relative path is taken from `cwd`. Throws if it cannot start. */
 export function launcherFor(agent: string, cwd: string): Launch {
   if (/[\s/]/.test(agent)) return rawCommand(agent, cwd);
@@ -24,7 +22,7 @@ export function launcherFor(agent: string, cwd: string): Launch {
   if (!preset) {
     throw usageError(
       `the judge agent preset '${agent}' has no built-in headless-JSON command`,
-      `Use ${AGENTS.map(({ name }) => name).join(", ")}, or a command with a space or a path in it, such as ./judge.sh.`,
+      `Use ${AGENT_NAMES}, or a command with a space or a path in it, such as ./judge.sh.`,
     );
   }
   const program = preset.programs.map(which).find((path) => path !== null);

@@ -1,8 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { z } from "zod";
 import { usageError } from "../core/errors";
 import { readInput, writeAtomic } from "../core/files";
 import { homeFolder, homePath } from "../core/state";
+import { clearTemporaries } from "../core/temporary";
 
 const VERSION = "shipmoor.credentials.v1";
 const LIMIT = { what: "credentials file", maxBytes: 16 << 10 };
@@ -34,4 +36,8 @@ export function writeCredentials(credentials: Credentials): void {
   writeAtomic(credentialsPath(), `${JSON.stringify({ schema_version: VERSION, ...credentials }, null, 2)}\n`, 0o600);
 }
 
-export const removeCredentials = (): void => rmSync(credentialsPath(), { force: true });
+export function removeCredentials(): void {
+  // A write that was killed may have left a copy.
+  clearTemporaries(dirname(credentialsPath()));
+  rmSync(credentialsPath(), { force: true });
+}

@@ -72,22 +72,25 @@ async function renewed(authority: Authority, stored: Credentials, onKept: Asking
   try {
     const tokens = await call(authority, PATHS.token, Tokens, { form, timeoutMs: BRIEF_MS });
     await verifyLicense(tokens.access_token, authority.keys, epochSeconds());
-    ifWritable(() => writeCredentials(credentialsOf(authority, tokens)));
+    replace(stored, credentialsOf(authority, tokens));
     return tokens.access_token;
   } catch (error) {
     if (isRefusal(error, "invalid_grant")) {
-      ifWritable(removeCredentials);
+      replace(stored, null);
       throw new LicenseError("revoked");
     }
-    ifWritable(() => writeCredentials({ ...stored, renew_after: epochSeconds() + HOUR }));
+    replace(stored, { ...stored, renew_after: epochSeconds() + HOUR });
     onKept?.(messageOf(error));
     return stored.license;
   }
 }
 
-function ifWritable(write: () => void): void {
+/** While the service was being asked, the user may have signed out, or in again. That stands. */
+function replace(stored: Credentials, next: Credentials | null): void {
   try {
-    write();
+    if (!Bun.deepEquals(readCredentials(), stored)) return;
+    if (next) writeCredentials(next);
+    else removeCredentials();
   } catch {
     // An agent's sandbox may make the home folder read-only. The next command then asks the service again.
   }

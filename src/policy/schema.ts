@@ -32,7 +32,7 @@ export const configFile = z.strictObject({
     timeout: seconds.describe("Seconds allowed for each test run, build or command."),
   }),
   build: section({ command: text.describe("The shell line that builds the project.") }),
-  review: section({ agent: text.describe("The judge: claude, codex, cursor, or a command.") }),
+  review: section({ agent: text.describe("The judge: an agent's name, such as claude, or a command.") }),
   claim_check: section({ timeout: seconds.describe("Seconds allowed for each call to the judge.") }),
   judge: section({
     samples: samples.describe("The most times that the judge is asked one question."),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AGENT_NAMES } from "../agents";
 import type { Repository } from "../change/git";
 import { findBranch } from "../change/range";
 import { readWorkTree } from "../change/worktree";
@@ -43,7 +44,7 @@ build:
   # command: ${buildScriptIn(snapshot) ?? "make build"} # runs in each throwaway copy, before its tests
 
 review:
-  # agent: claude # the judge: claude, codex, cursor, or a command
+  # agent: claude # the judge: ${AGENT_NAMES}, or a command
 
 claim_check:
   timeout: ${DEFAULTS.claim_check.timeout} # seconds for each call to the judge

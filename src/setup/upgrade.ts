@@ -3,10 +3,11 @@ import { accessSync, constants, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { isSignedBy } from "../attest/keys";
 import { onExit } from "../core/cleanup";
-import { messageOf, operationalError, usageError } from "../core/errors";
+import { causeOf, messageOf, operationalError, usageError } from "../core/errors";
 import { writeAtomic } from "../core/files";
 import { sha256 } from "../core/hash";
 import { outputOf, run } from "../core/process";
+import { temporaryBeside } from "../core/temporary";
 import { clip, decodeText, formatBytes } from "../core/text";
 import {
   archiveName,
@@ -82,7 +83,7 @@ export async function installRelease({ url }: ReleaseSource, listed: Listed, pat
   const binary = (await new Bun.Archive(archive).files(BINARY_NAME)).get(BINARY_NAME);
   if (!binary) throw operationalError(`${name} holds no binary`, `${NOTHING_CHANGED} Tell the release's publisher.`);
 
-  const candidate = `${path}.${process.pid}.new`;
+  const candidate = temporaryBeside(path);
   onExit(() => rmSync(candidate, { force: true }));
   writeAtomic(candidate, await binary.bytes(), 0o755);
   const trial = await run([candidate, "--version"], { cwd: dirname(path), timeoutMs: 60_000 });
@@ -95,7 +96,7 @@ export async function installRelease({ url }: ReleaseSource, listed: Listed, pat
 function requireWritable(folder: string): void {
   try {
     accessSync(folder, constants.W_OK);
-  } catch {
-    throw usageError(`cannot write to ${folder}`, "Upgrade as the user who installed shipmoor.");
+  } catch (error) {
+    throw usageError(`cannot write to ${folder}: ${causeOf(error)}`, "Upgrade as the user who installed shipmoor.");
   }
 }

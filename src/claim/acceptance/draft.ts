@@ -36,16 +36,27 @@ export function readDraft(root: string): Uint8Array | null {
   return existsSync(path) ? readAtMost(path, SET_LIMIT.maxBytes) : null;
 }
 
-/** The draft to use: one that somebody edited, else one derived afresh from the intent, else whichever is there. */
-export function currentDraft(root: string, intent: string | undefined): Draft | null {
-  let bytes = readDraft(root);
+/** A draft derived afresh from the intent, unless somebody edited the one that is there. */
+function freshDraft(root: string, intent: string | undefined): Uint8Array | null {
+  const bytes = readDraft(root);
   const existing = bytes && decodeText(bytes);
   const body = withoutDraftHeader(existing ?? "");
-  if (intent !== undefined && (existing === null || existing === headerFor(body) + body)) {
-    const derived = derivedSetText(intent);
-    bytes = Buffer.from(headerFor(derived) + derived);
-    writeAtomic(statePath(root, DRAFT_NAME), bytes);
-  }
+  if (intent === undefined || (existing !== null && existing !== headerFor(body) + body)) return null;
+  const derived = derivedSetText(intent);
+  return Buffer.from(headerFor(derived) + derived);
+}
+
+/** Throws if `currentDraft` would, and writes nothing. */
+export function checkDraft(root: string, intent: string | undefined): void {
+  const bytes = freshDraft(root, intent) ?? readDraft(root);
+  if (bytes) parseSet(DRAFT_PATH, bytes);
+}
+
+/** The draft to use: one that somebody edited, else one derived afresh from the intent, else whichever is there. */
+export function currentDraft(root: string, intent: string | undefined): Draft | null {
+  const fresh = freshDraft(root, intent);
+  if (fresh) writeAtomic(statePath(root, DRAFT_NAME), fresh);
+  const bytes = fresh ?? readDraft(root);
   if (!bytes) return null;
   const set = parseSet(DRAFT_PATH, bytes);
   return {

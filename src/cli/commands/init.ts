@@ -21,12 +21,13 @@ export const command = defineCommand({
       return EXIT.pass;
     }
     const { repo } = await locate(target);
+    const starter = await starterConfig(repo);
     const path = join(repo.root, CONFIG_FILE);
-    if (print) say((await starterConfig(repo)).trimEnd());
+    if (print) say(starter.trimEnd());
     else if (existsSync(path))
       say(`${CONFIG_FILE} exists and is left as it is. \`shipmoor init --print\` shows a starter.`);
     else {
-      writeAtomic(path, await starterConfig(repo));
+      writeAtomic(path, starter);
       say(`Wrote ${CONFIG_FILE}. Next, say what the change must do:\n  shipmoor claim-check init`);
     }
     return EXIT.pass;

@@ -1,3 +1,4 @@
+import { AGENT_NAMES } from "../../agents";
 import { givenSources } from "../../claim/intent/intent";
 import { EXIT, operationalError, usageError } from "../../core/errors";
 import { openJudge } from "../../judge/judge";
@@ -19,7 +20,7 @@ export const command = defineCommand({
     const { change, policy } = await openSelected(flags);
     const judge = openJudge(flags.agent, policy.config, change.repo.root);
     if (!judge) {
-      throw usageError("review needs a judge", "Give --agent claude, codex, cursor or a command, or set review.agent.");
+      throw usageError("review needs a judge", `Give --agent ${AGENT_NAMES} or a command, or set review.agent.`);
     }
     const review = await withProgress((update) => {
       update("Waiting for the judge");

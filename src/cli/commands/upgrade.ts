@@ -32,18 +32,21 @@ export const command = defineCommand({
     check: { type: "boolean", description: "Only say whether there is a newer version" },
   },
   async run({ version, check }) {
+    // Taken now: once another upgrade has replaced the file, the system gives another name for it.
+    const self = process.execPath;
     const wanted = wantedVersion(version ?? process.env.SHIPMOOR_VERSION);
     const source = releaseSource();
     const release = await findRelease(source, wanted);
     const order = Bun.semver.order(release.version, VERSION);
     if (order === 0 || (order < 0 && !wanted)) say(`shipmoor ${VERSION} is up to date.`);
-    else if (check) say(`shipmoor ${release.version} is available. You have ${VERSION}.\n  shipmoor upgrade`);
+    else if (check)
+      say(`shipmoor ${release.version} is available. You have ${VERSION}.\n  shipmoor upgrade ${release.version}`);
     else {
       await withProgress((update) => {
         update(`Downloading shipmoor ${release.version}`);
-        return installRelease(source, release, process.execPath);
+        return installRelease(source, release, self);
       });
-      say(`Installed shipmoor ${release.version} in place of ${VERSION}, at ${process.execPath}.`);
+      say(`Installed shipmoor ${release.version} in place of ${VERSION}, at ${self}.`);
     }
     return EXIT.pass;
   },

@@ -42,6 +42,3 @@ export function storeIn(dir: string): Store {
   onExit(() => store.db.close());
   return store;
 }
-
-/** Alone on stdout, and unmasked: this is the one time that it is shown. */
-export const reveal = (secret: string): void => console.log(secret);

@@ -74,7 +74,7 @@ export const showUsage: Handler = async (visit) => json(usageOf(visit.store, awa
 export const admitCheck: Handler = async (visit) => {
   const { request_id } = await readForm(visit.request, AdmissionForm);
   const grant = await bearerOf(visit);
-  const { admitted, usage } = admit(visit.store, grant, request_id);
+  const { admitted, usage } = await visit.inTurn(() => admit(visit.store, grant, request_id));
   if (usage.limit === 0) throw new Rejection(403, "insufficient_scope", "a CI token is for scan alone");
   if (!admitted) {
     const description = `this month's ${usage.limit} claim checks are used up; they renew on ${usage.renews_on}`;

@@ -1,7 +1,8 @@
 import { Database } from "bun:sqlite";
-import { chmodSync, closeSync, existsSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, usageError } from "../../core/errors";
+import { createPrivate } from "../../core/files";
 import { shellQuote } from "../../core/text";
 import { epochSeconds } from "../time";
 
@@ -37,19 +38,22 @@ export interface Store {
 
 const databasePath = (dir: string): string => join(dir, "service.db");
 
-/** The database holds the signing keys, so it is private from its first byte. SQLite gives its journal the same mode. */
-function createPrivately(path: string, flag: "a" | "wx"): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  closeSync(openSync(path, flag, 0o600));
-  chmodSync(path, 0o600);
+/**
+ * Leaves one that exists alone. It holds the signing keys, so it is private from its first byte, and SQLite gives its
+ * journal the same mode.
+ */
+export function createDatabase(dir: string): void {
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  // SQLite does not wait its turn to change the journal mode, so that is done before another process can see the file.
+  createPrivate(databasePath(dir), (temporary) => {
+    using db = new Database(temporary);
+    db.run("PRAGMA journal_mode = WAL");
+  });
 }
-
-/** Leaves the content of one that exists alone. */
-export const createDatabase = (dir: string): void => createPrivately(databasePath(dir), "a");
 
 export function openStore(dir: string): Store {
   const path = databasePath(dir);
-  if (!existsSync(path)) {
+  if (!statSync(path, { throwIfNoEntry: false })) {
     throw usageError(`no service in ${dir}`, `Run \`shipmoor service init --dir ${shellQuote(dir)}\`.`);
   }
   const db = new Database(path, { strict: true });
@@ -68,9 +72,13 @@ export function openStore(dir: string): Store {
 /** Takes the write lock first, so that what `work` reads still holds when it writes. */
 export const atomically = <T>(db: Database, work: () => T): T => db.transaction(work).immediate();
 
+const versionOf = (db: Database): number =>
+  db.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
+
 export function migrate(db: Database, migrations: readonly string[]): void {
+  if (versionOf(db) === migrations.length) return;
   atomically(db, () => {
-    const version = db.query<{ user_version: number }, []>("PRAGMA user_version").get()?.user_version ?? 0;
+    const version = versionOf(db);
     if (version > migrations.length) {
       throw usageError(
         `${db.filename} has schema version ${version}, and this shipmoor knows only ${migrations.length}`,
@@ -85,11 +93,6 @@ export function migrate(db: Database, migrations: readonly string[]): void {
 /** A consistent copy, also while the service runs. */
 export function backUp({ db }: Store, path: string): void {
   if (existsSync(path)) throw usageError(`${path} exists`, "Name a new file: a backup never replaces one.");
-  createPrivately(path, "wx");
-  try {
-    db.run("VACUUM INTO ?", [path]);
-  } catch (error) {
-    rmSync(path);
-    throw error;
-  }
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  createPrivate(path, (temporary) => db.run("VACUUM INTO ?", [temporary]));
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Refusal } from "../protocol";
 import type { Store } from "./database";
+import type { InTurn } from "./group-commit";
 import type { Limiter } from "./limiter";
 
 /** One request, with all that its handler may use. */
@@ -12,6 +13,7 @@ export interface Visit {
   /** Where users reach the service. */
   publicUrl: string;
   limits: { guesses: Limiter; signIns: Limiter };
+  inTurn: InTurn;
 }
 
 export type Handler = (visit: Visit) => Response | Promise<Response>;

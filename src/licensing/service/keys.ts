@@ -40,32 +40,41 @@ export async function sign(store: Store, typ: string, claims: JWTPayload, signer
   return new SignJWT(claims).setProtectedHeader({ alg: ALGORITHM, typ, kid }).setIssuedAt(store.now()).sign(key);
 }
 
-/** Writes the public keys where a build can take them from, and returns the path. */
-export function publishKeys(store: Store): string {
-  const path = join(store.dir, "keyset.json");
-  writeAtomic(path, `${JSON.stringify({ schema_version: KEYSET_VERSION, keys: publicKeys(store) }, null, 2)}\n`);
-  return path;
+export const keysetPath = ({ dir }: Store): string => join(dir, "keyset.json");
+
+/** The public keys are written for the build under the same lock, and a failure to write them undoes the change. */
+function changeKeys<T>(store: Store, change: () => T): T {
+  return atomically(store.db, () => {
+    const result = change();
+    const keyset = { schema_version: KEYSET_VERSION, keys: publicKeys(store) };
+    writeAtomic(keysetPath(store), `${JSON.stringify(keyset, null, 2)}\n`);
+    return result;
+  });
 }
 
 /** Only the first key signs at once. A later one must reach the users' binaries before it does. */
-export function addKey(store: Store): string {
+function insertKey({ db, now }: Store): string {
   const { x = "", d = "" } = generateKeyPairSync("ed25519").privateKey.export({ format: "jwk" });
   const kid = newId();
-  store.db.run("INSERT INTO keys VALUES (?, ?, ?, NOT EXISTS (SELECT 1 FROM keys), ?)", [kid, x, d, store.now()]);
-  publishKeys(store);
+  db.run("INSERT INTO keys VALUES (?, ?, ?, NOT EXISTS (SELECT 1 FROM keys), ?)", [kid, x, d, now()]);
   return kid;
 }
+
+export const addKey = (store: Store): string => changeKeys(store, () => insertKey(store));
+
+/** Returns the id of the key, if one had to be made. */
+export const ensureKey = (store: Store): string | null =>
+  changeKeys(store, () => (listKeys(store).length > 0 ? null : insertKey(store)));
 
 export function useKey(store: Store, kid: string): void {
   atomically(store.db, () => store.db.run("UPDATE keys SET signs = (kid = ?)", [keyNamed(store, kid).kid]));
 }
 
 export function removeKey(store: Store, kid: string): void {
-  atomically(store.db, () => {
+  changeKeys(store, () => {
     if (keyNamed(store, kid).signs) {
       throw usageError(`key ${kid} signs new licences`, "First choose another with `shipmoor service key use`.");
     }
     store.db.run("DELETE FROM keys WHERE kid = ?", [kid]);
   });
-  publishKeys(store);
 }

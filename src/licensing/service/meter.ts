@@ -18,7 +18,7 @@ export function usageOf({ db, now }: Store, { email, plan }: Pick<Grant, "email"
   };
 }
 
-/** Counts a claim check, committed before it is answered. A request that was admitted before is admitted again for free. */
+/** Counts a claim check. A request that was admitted before is admitted again for free. */
 export function admit(store: Store, grant: Grant, requestId: string): { admitted: boolean; usage: Usage } {
   const { db } = store;
   return atomically(db, () => {

@@ -5,6 +5,7 @@ import { PATHS } from "../protocol";
 import { admitCheck, grantToken, revokeToken, showUsage, startSignIn } from "./api";
 import { showApproval, submitApproval } from "./approval";
 import type { Store } from "./database";
+import { groupCommits } from "./group-commit";
 import { type Handler, json, Rejection, type Visit } from "./http";
 import { listKeys } from "./keys";
 import { limiter } from "./limiter";
@@ -31,15 +32,13 @@ export interface ServeOptions {
 }
 
 export function serve(store: Store, { port, host = "127.0.0.1", publicUrl }: ServeOptions): Server<undefined> {
-  // A commit still outlives a killed process. Waiting for the disk each time, as the operator's commands do, would
-  // guard only against a power cut, and would hold up every other request.
-  store.db.run("PRAGMA synchronous = NORMAL");
+  const inTurn = groupCommits(store.db);
   const limits = { guesses: limiter(WRONG_GUESSES, store.now), signIns: limiter(SIGN_INS, store.now) };
   function fetch(request: Request, server: Server<undefined>): Promise<Response> {
     // Only the last entry is the proxy's own word. A caller can make up the others.
     const forwarded = publicUrl && request.headers.get("x-forwarded-for")?.split(",").at(-1)?.trim();
     const address = forwarded || (server.requestIP(request)?.address ?? "");
-    return respond({ store, request, address, limits, publicUrl: publicUrl ?? server.url.origin });
+    return respond({ store, request, address, limits, inTurn, publicUrl: publicUrl ?? server.url.origin });
   }
   try {
     return Bun.serve({ port, hostname: host, maxRequestBodySize: MAX_BODY_BYTES, development: false, fetch });

@@ -5,7 +5,7 @@ import { git } from "../../change/git";
 import { type Check, failed, passed, warning } from "../../core/check";
 import { messageOf } from "../../core/errors";
 import { canWrite } from "../../core/files";
-import { outputOf, run } from "../../core/process";
+import { outputOf, run, which } from "../../core/process";
 import { shellQuote } from "../../core/text";
 import { VERSION } from "../../core/version";
 import { HOST_TARGET } from "../release";
@@ -14,7 +14,7 @@ const OLDEST_GIT = "2.31.0";
 
 export async function checkInstall(): Promise<Check> {
   const self = `shipmoor ${VERSION}`;
-  const onPath = Bun.which("shipmoor", { PATH: process.env.PATH ?? "" });
+  const onPath = which("shipmoor");
   const fix = `Put this in your shell's profile: export PATH=${shellQuote(dirname(process.execPath))}:"$PATH"`;
   if (!onPath) return warning(`${self} is not on PATH, where hooks look for it`, fix);
   // npm's launcher is another file that leads to the same binary.

@@ -1,9 +1,9 @@
 // The user's own files, such as settings and instructions, read and written without the loss of a byte.
 
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { usageError } from "../../core/errors";
-import { inputText, readAtMost, unreadableInput, writeAtomic } from "../../core/files";
+import { operationalError, usageError } from "../../core/errors";
+import { inputText, modeOf, readAtMost, unreadableInput, writeAtomic } from "../../core/files";
 import { foldersAbove } from "../../core/paths";
 import { pathInside } from "../../core/state";
 
@@ -40,10 +40,10 @@ function read(path: string, name: string): string | null {
 }
 
 function removeWithEmptyFolders(root: string, path: string): void {
-  rmSync(join(root, path));
+  rmSync(join(root, path), { force: true });
   for (const folder of foldersAbove(path).slice(0, -1)) {
     const place = join(root, folder);
-    if (!lstatSync(place).isDirectory() || readdirSync(place).length > 0) return;
+    if (!lstatSync(place, { throwIfNoEntry: false })?.isDirectory() || readdirSync(place).length > 0) return;
     rmdirSync(place);
   }
 }
@@ -61,8 +61,11 @@ export function openProjectFile(root: string, name: string): ProjectFile {
       );
     }
     const place = pathInside(root, path);
+    const current = read(place, name);
+    if (current === next) return false;
+    if (current !== text) throw operationalError(`${name} was changed by something else meanwhile`, "Run this again.");
     if (next === null) removeWithEmptyFolders(root, path);
-    else writeAtomic(place, next, text === null ? undefined : statSync(place).mode & 0o777);
+    else writeAtomic(place, next, modeOf(place));
     return true;
   }
   return { text, save };

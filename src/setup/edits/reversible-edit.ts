@@ -70,10 +70,10 @@ export function add(root: string, name: string, addition: Addition): boolean {
 /** Returns whether the file changed. */
 export function remove(root: string, name: string, addition: Addition): boolean {
   const { text, save } = openProjectFile(root, name);
-  if (text === null || !addition.isIn(text)) return false;
-  const bare = addition.removeFrom(text);
   const receipt = receiptPath(root, name);
-  save(originalOf(bare, receipt) ?? (bare || null));
+  const bare = text !== null && addition.isIn(text) ? addition.removeFrom(text) : null;
+  if (bare !== null) save(originalOf(bare, receipt) ?? (bare || null));
+  // Also when there was nothing to remove: an earlier run may have been killed just here.
   rmSync(receipt, { force: true });
-  return true;
+  return bare !== null;
 }

@@ -6,6 +6,7 @@ import { type Hook, RECORD_TESTS } from "../../agents/settings";
 import { openChange } from "../../change/change";
 import type { Repository } from "../../change/git";
 import { ShipmoorError } from "../../core/errors";
+import { which } from "../../core/process";
 import { lastRecordedRun } from "../../evidence/passed/passed";
 import { type Firing, firingsIn } from "../../harness/journal";
 import type { Logged } from "../../harness/log";
@@ -80,7 +81,7 @@ export function hooksOf(root: string, agent: Agent): { files: string[]; hooks: S
 export function surroundingProblems({ root, commonDir }: Repository): Problem[] {
   const config = attempt(() => configOnDisk(root));
   const problems = [
-    !Bun.which("shipmoor", { PATH: process.env.PATH ?? "" }) && {
+    !which("shipmoor") && {
       cause: "shipmoor is not on PATH, so an agent cannot run the hooks",
       fix: "Add its folder to the PATH that the agent starts with.",
     },

@@ -1,5 +1,7 @@
-import { EXIT } from "../../../core/errors";
+import { EXIT, operationalError } from "../../../core/errors";
+import { canWrite } from "../../../core/files";
 import { embeddedAuthority } from "../../../licensing/client";
+import { credentialsPath } from "../../../licensing/credentials";
 import { awaitApproval, requestCode } from "../../../licensing/device-login";
 import { overridingVariable, startSession } from "../../../licensing/session";
 import { defineCommand } from "../../command";
@@ -13,6 +15,9 @@ export const command = defineCommand({
     if (!authority) {
       say(OPEN_EDITION);
       return EXIT.pass;
+    }
+    if (!canWrite(credentialsPath())) {
+      throw operationalError(`cannot write ${credentialsPath()}`, "Set SHIPMOOR_HOME to a writable folder.");
     }
     const code = await requestCode(authority);
     const link = code.verification_uri_complete ?? code.verification_uri;

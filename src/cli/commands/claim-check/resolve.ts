@@ -38,7 +38,7 @@ export const command = defineCommand({
     ...TARGET_ARG,
     intent: { type: "string", valueHint: "TEXT", description: "What was asked, in your own words" },
     ...INTENT_ARGS,
-    session: { type: "string", valueHint: "FILE", description: "A Claude Code, Codex or Cursor transcript" },
+    session: { type: "string", valueHint: "FILE", description: "A coding agent's .jsonl transcript" },
     ...ACCEPTANCE_ARG,
     ...JSON_ARG,
   },

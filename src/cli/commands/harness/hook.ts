@@ -1,3 +1,4 @@
+import { AGENTS } from "../../../agents";
 import { readPayload } from "../../../agents/payload";
 import { EXIT } from "../../../core/errors";
 import { answerHook } from "../../../harness/hook";
@@ -5,7 +6,7 @@ import { defineCommand } from "../../command";
 
 export const command = defineCommand({
   args: {
-    agent: { type: "positional", required: true, description: "claude-code, codex or cursor" },
+    agent: { type: "positional", required: true, description: AGENTS.map(({ hookName }) => hookName).join(", ") },
     event: { type: "positional", required: true, description: "The event on stdin, as in post-tool-use or stop" },
   },
   async run({ agent, event }) {

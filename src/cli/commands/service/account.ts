@@ -11,8 +11,8 @@ import {
 import type { Store } from "../../../licensing/service/database";
 import { usageOf } from "../../../licensing/service/meter";
 import { defineCommand } from "../../command";
-import { columns, say } from "../../print";
-import { DIR_ARG, EMAIL, needed, PLAN, reveal, storeIn } from "../../shared/operator";
+import { columns, deliver, say } from "../../print";
+import { DIR_ARG, EMAIL, needed, PLAN, storeIn } from "../../shared/operator";
 
 const NAME = "service account";
 
@@ -45,7 +45,7 @@ export const command = defineCommand({
     }
     const email = needed(flags.email, "--email", NAME);
     if (action === "add" || action === "reset") {
-      reveal(action === "add" ? addAccount(store, email, plan ?? "free") : resetSecret(store, email));
+      await deliver(action === "add" ? addAccount(store, email, plan ?? "free") : resetSecret(store, email));
       console.error("That is the account's secret, for approving `shipmoor login`. It is not shown again.");
       return EXIT.pass;
     }

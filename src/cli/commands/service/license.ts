@@ -1,14 +1,15 @@
 import { EXIT } from "../../../core/errors";
 import { issueLicense } from "../../../licensing/service/grants";
 import { defineCommand } from "../../command";
-import { DIR_ARG, daysOf, PLAN, reveal, storeIn, termArgs } from "../../shared/operator";
+import { deliver } from "../../print";
+import { DIR_ARG, daysOf, PLAN, storeIn, termArgs } from "../../shared/operator";
 
 const DAYS = 30;
 
 export const command = defineCommand({
   args: { ...DIR_ARG, plan: { ...PLAN, required: true }, ...termArgs(DAYS) },
   async run({ dir, email, plan, days, label = "licence" }) {
-    reveal(await issueLicense(storeIn(dir), { email, plan, days: daysOf(days, DAYS), label }));
+    await deliver(await issueLicense(storeIn(dir), { email, plan, days: daysOf(days, DAYS), label }));
     return EXIT.pass;
   },
 });
