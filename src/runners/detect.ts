@@ -2,16 +2,15 @@
 
 import type { Snapshot } from "../change/snapshot";
 import { memo } from "../core/memo";
-import { folderOf, foldersAbove, inFolder, isWithin } from "../core/paths";
+import { inFolder, isWithin } from "../core/paths";
 import { shellQuote } from "../core/text";
 import type { Project } from "../languages/project";
-import { languageIdOf } from "../languages/registry";
-import { isTestCode } from "../languages/test-code";
-import { invocationOf, RUNNERS } from "./index";
+import { invocationOf } from "./index";
 import { manifestIn } from "./javascript/shared";
 import type { Invocation, Runner } from "./runner";
 import { readShellLine, type ShellStep } from "./shell-line";
-import { filesOfSnapshot } from "./shell-line/workspaces";
+import { filesOfSnapshot } from "./shell-line/scripts/workspaces";
+import { manifestFolders, runnersFor, testFilesOf } from "./suite-files";
 
 /** A runner's command, in a form that we can add to. */
 export interface RunnerCommand {
@@ -32,14 +31,8 @@ export interface SuiteCommand {
   besides: "nothing" | "linting" | "more";
 }
 
-/** Their tests are not the project's suite. */
-const ASIDE =
-  /(^|\/)(examples?|samples?|docs?|benchmarks?|templates?|(__)?fixtures?(__)?|testdata|vendor|third_party|node_modules)\//;
-
 const LINTER = /^(eslint|oxlint|biome|prettier|standard|xo|stylelint|knip|publint|attw|(vue-)?tsc|tsgo|tsd|echo)$/;
 const RUNS_EACH_PACKAGE = /\b(turbo|nx|lerna|workspaces|pnpm\b.* (-r|--recursive|--filter))\b/;
-
-export const isAside = (path: string): boolean => ASIDE.test(path);
 
 /** Launchers that give tests their variables, display or packages. */
 const NEEDED_LAUNCHER = /^(dotenv|xvfb-run|uvx|pixi|conda|(micro)?mamba)$/;
@@ -56,7 +49,7 @@ function launcherOf({ argv, program, written }: ShellStep): string[] {
 
 /** What a package manager tells a script about itself. */
 function scriptVariables(snapshot: Snapshot, { via, folder }: ShellStep): Record<string, string> {
-  const [, script] = /^(?:npm|pnpm|yarn|bun) (?:run )?(\S+)/.exec(via.at(-1) ?? "") ?? [];
+  const [, script] = /^(?:npm|pnpm|yarn|bun|turbo|nx) (?:run )?(\S+)/.exec(via.at(-1) ?? "") ?? [];
   const { name = "", version = "" } = manifestIn(snapshot, folder ?? "");
   return script ? { npm_lifecycle_event: script, npm_package_name: name, npm_package_version: version } : {};
 }
@@ -104,13 +97,7 @@ const detected = memo((snapshot: Snapshot) =>
   memo((runner: Runner) => memo((folder: string) => runner.detect(snapshot, folder))),
 );
 
-/** The folders of the packages that hold a file, nearest first. */
-function manifestFolders(snapshot: Snapshot, path: string, runners: readonly Runner[]): string[] {
-  const manifests = [...new Set(runners.flatMap((runner) => runner.manifests))];
-  return foldersAbove(path).filter((folder) => manifests.some((name) => snapshot.has(inFolder(folder, name))));
-}
-
-/** The same, with the root standing in where no manifest marks a package. */
+/** The folders of the packages that hold a file, nearest first, with the root standing in where no manifest marks a package. */
 function packagesOf(snapshot: Snapshot, path: string, runners: readonly Runner[]): string[] {
   const folders = manifestFolders(snapshot, path, runners);
   return folders.length > 0 ? folders : [""];
@@ -141,9 +128,6 @@ function importedRunner(project: Project, path: string, runners: readonly Runner
   const imports = project.facts(path)?.imports ?? [];
   return runners.find(({ modules }) => imports.some(({ specifier }) => modules?.includes(specifier)));
 }
-
-const runnersFor = (path: string): Runner[] =>
-  RUNNERS.filter(({ languages }) => languages.some((language) => language === languageIdOf(path)));
 
 /** How to run chosen tests of a file. `tests.command` comes first, where it starts a runner that could run them. */
 export function commandFor(project: Project, path: string, testCommand?: string): RunnerCommand | null {
@@ -194,20 +178,4 @@ export function suiteCommands(project: Project, testCommand?: string): SuiteComm
   return all.some(({ folder, line }) => folder !== "" && line === "npm test")
     ? all.filter((command) => !handsOn(command))
     : all;
-}
-
-/** The files in which some runner would look for tests. */
-export function testFilesOf(snapshot: Snapshot): string[] {
-  const holdsTests = (path: string): boolean =>
-    !path.endsWith(".rs") || /#\[(\w+::)*(rs)?test\b/.test(snapshot.text(path) ?? "");
-  // A package under examples/ is aside, but com/example/ is only a name.
-  const isOwn = (path: string): boolean => {
-    const [folder] = manifestFolders(snapshot, path, runnersFor(path));
-    // A package below a tests folder is a fixture.
-    return folder === undefined ? !isAside(path) : !isAside(`${folder}/`) && !isTestCode(`${folderOf(folder)}/`);
-  };
-  const patterns = [...new Set(RUNNERS.map(({ testFiles }) => testFiles))];
-  return [...snapshot.entries().keys()].filter(
-    (path) => patterns.some((pattern) => pattern.test(path)) && isOwn(path) && holdsTests(path),
-  );
 }

@@ -6,10 +6,10 @@ import { memo } from "../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../core/paths";
 import { oneLine } from "../core/text";
 import { type Test, testId } from "../languages/code";
-import { parseModuleFile } from "../languages/go/go-mod";
 import type { Project } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { isTestCode } from "../languages/test-code";
+import { goPackage } from "./go/packages";
 import { fixedParts, titlePattern } from "./parts/titles";
 import type { JUnitName, TestName } from "./runner";
 import { findRustTest } from "./rust/names";
@@ -119,20 +119,6 @@ function endingIn(snapshot: Snapshot, folder: string, tail: string): string | un
       ?.filter((path) => `/${path}`.endsWith(`/${tail}`)) ?? [];
   const near = all.length > 1 ? all.filter((path) => isWithin(folder, path)) : all;
   return near.length === 1 ? near[0] : undefined;
-}
-
-const goModules = memo((snapshot: Snapshot) =>
-  (byName(snapshot).get("go.mod") ?? [])
-    .map((path) => ({
-      folder: folderOf(path),
-      name: parseModuleFile(snapshot.text(path) ?? "").module,
-    }))
-    .sort((a, b) => b.name.length - a.name.length),
-);
-
-function goPackage(snapshot: Snapshot, importPath: string): string | undefined {
-  const module = goModules(snapshot).find(({ name }) => name !== "" && isWithin(name, importPath));
-  return module && [module.folder, importPath.slice(module.name.length + 1)].filter(Boolean).join("/");
 }
 
 const namesOf = (test: Test): string[] => [...test.groups, test.name];

@@ -3,6 +3,7 @@ import type { Env, RunResult } from "../core/process";
 import type { LanguageId } from "../languages/facts";
 import type { Project } from "../languages/project";
 import type { Counts, Outcome } from "./results";
+import type { ShellStep } from "./shell-line";
 
 /** All that is particular to one test runner. */
 export interface Runner {
@@ -12,6 +13,16 @@ export interface Runner {
   invocation(argv: readonly string[], env?: Env): Invocation | null;
   /** Reads its console output, without colours. Null when that holds no totals. */
   readConsole(output: string): ConsoleReport | null;
+  /** For one that prints totals as it goes, so that cut output may hold only good ones: how it sums up a failure. */
+  lastWords?: RegExp;
+  /** The path or glob that a target stands for, where it may be a module's name. Both are from `folder`. */
+  pathOf?(target: string, snapshot: Snapshot, folder: string): string;
+  /** Whether it leaves the packages below the one in `folder` alone. */
+  staysInPackage?(snapshot: Snapshot, folder: string, invocation: Invocation): boolean;
+  /** Whether the project's settings have it say, on every run, that it left tests out. */
+  alwaysNarrows?(snapshot: Snapshot, folder: string): boolean;
+  /** Why, started in this way from the package in `folder`, it would pass tests that should fail. */
+  whyBlind?(step: ShellStep, snapshot: Snapshot, folder: string, files: string[]): string | null;
   /** Where its JUnit XML is usually written: globs from the package's folder. */
   reports: readonly string[];
   /** Pass the answer to `identify` for the test's id. */
@@ -22,6 +33,8 @@ export interface Runner {
   manifests: readonly string[];
   /** Matches the paths of the files that it looks in for tests. */
   testFiles: RegExp;
+  /** Where helpers and scripts may have such paths too: matches those that surely hold tests. */
+  sureTestFiles?: RegExp;
   /** Importing one of these makes a test file its own. */
   modules?: readonly string[];
   /** It also runs test files that import another runner. */

@@ -5,7 +5,7 @@ import { plainJUnitName } from "../runners/identify";
 import { freshReports } from "../runners/parts/report-files";
 import { addCounts, type Counts, countCases } from "../runners/results";
 import type { Reported, Site } from "../runners/runner";
-import { untangled } from "../runners/shell-line/workspaces";
+import { untangled } from "../runners/task-output";
 import { casesOf, isFinished, type Ran, runLine } from "./execute";
 import type { TrialSettings } from "./trial";
 

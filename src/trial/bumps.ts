@@ -8,7 +8,7 @@ import { manifestsIn } from "../languages/javascript/resolve/manifests";
 import { pythonInstallation } from "../languages/python/environment";
 import { installedIn } from "../languages/python/resolver/installed";
 import { isManifest, readManifest } from "../languages/python/resolver/manifests";
-import { isAside } from "../runners/detect";
+import { isAside } from "../runners/suite-files";
 
 export interface Bump {
   name: string;

@@ -4,6 +4,7 @@ import type { Env } from "../core/process";
 import { strayTag } from "../core/strays";
 import { pythonEnvironment } from "../languages/python/environment";
 import type { Site } from "../runners/runner";
+import { NO_TASK_CACHE } from "../runners/task-output";
 import { guardImports } from "./python-imports";
 
 /** They tell a runner that it is inside another's run, or name the folder that we were started in. */
@@ -30,6 +31,7 @@ export function environmentFor(site: Site, own: Env = {}): Env {
     ),
     ...own,
     ...strayTag(),
+    ...NO_TASK_CACHE,
     ...Object.fromEntries(PATH_LISTS.map((name) => [name, moved(name)])),
     PATH: [...tools, ...(prefix ? [join(prefix, "bin")] : []), given.PATH].join(":"),
     PYTHONPATH: [guardImports(site), moved("PYTHONPATH") || []].flat().join(":"),

@@ -4,8 +4,8 @@ import type { Snapshot } from "../change/snapshot";
 import { memo } from "../core/memo";
 import { folderOf, inFolder, nameOf } from "../core/paths";
 import { isTestCode } from "../languages/test-code";
-import { isAside } from "../runners/detect";
 import type { Site } from "../runners/runner";
+import { isAside } from "../runners/suite-files";
 import importGuard from "./shipmoor_imports.py" with { type: "text" };
 
 /** A top-level package or module of the project. */

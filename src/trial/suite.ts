@@ -1,7 +1,8 @@
 import { folderOf } from "../core/paths";
 import { pathOfTest } from "../languages/code";
-import { type RunnerCommand, type SuiteCommand, suiteCommands, testFilesOf } from "../runners/detect";
+import { type RunnerCommand, type SuiteCommand, suiteCommands } from "../runners/detect";
 import { addCounts, type CaseResult, countCases } from "../runners/results";
+import { testFilesOf } from "../runners/suite-files";
 import { type Counted, runAsWritten } from "./as-written";
 import type { Copies } from "./copies";
 import { type Case, isFinished, type Ran, runRunner, wasStopped } from "./execute";

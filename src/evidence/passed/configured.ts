@@ -1,6 +1,6 @@
 import type { Snapshot } from "../../change/snapshot";
 import { readShellLine } from "../../runners/shell-line";
-import { filesOfSnapshot } from "../../runners/shell-line/workspaces";
+import { filesOfSnapshot } from "../../runners/shell-line/scripts/workspaces";
 import { joinSelections, repositoryPath, selectionOf, testStepOf } from "./coverage";
 import { type Run, sameSelection } from "./spool";
 

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
-import { folderOf, foldersAbove, inFolder, isWithin } from "../../core/paths";
+import { folderOf, inFolder, isWithin } from "../../core/paths";
 import { languageIdOf } from "../../languages/registry";
 import { invocationOf } from "../../runners";
 import type { Invocation, Runner } from "../../runners/runner";
 import type { ShellStep } from "../../runners/shell-line";
 import { UNKNOWN } from "../../runners/shell-line/state";
+import { manifestFolders } from "../../runners/suite-files";
 import type { Selection } from "./spool";
 
 /** A step of a line that starts a test runner. */
@@ -34,7 +35,7 @@ export function selectionOf({ step, runner, invocation }: TestStep, snapshot: Sn
     .filter(({ words }) => narrows(words))
     .map(({ name, value }) => (value ? `${name}=${value}` : name));
   const targets = invocation.targets
-    .map((target) => (runner.languages.includes("python") ? undotted(target, snapshot, folder) : target))
+    .map((target) => runner.pathOf?.(target, snapshot, folder) ?? target)
     .map((target) => posix.relative(root, posix.resolve(root, folder, target)));
   filters.push(...targets.filter((target) => target.includes("::")).map((target) => `test=${target}`));
   if ([...targets, ...options.map(({ name }) => name)].some((word) => word.includes(UNKNOWN)))
@@ -53,14 +54,6 @@ export function selectionOf({ step, runner, invocation }: TestStep, snapshot: Sn
   };
 }
 
-/** unittest's `tests.test_a.Case.test_b` is `tests/test_a.py::Case::test_b`. */
-function undotted(target: string, snapshot: Snapshot, folder: string): string {
-  const parts = target.split(".");
-  const pathOf = (length: number): string => `${parts.slice(0, length).join("/")}.py`;
-  const length = parts.findIndex((_, at) => snapshot.has(inFolder(folder, pathOf(at + 1)))) + 1;
-  return length === 0 || /\/|\.py\b/.test(target) ? target : [pathOf(length), ...parts.slice(length)].join("::");
-}
-
 /** Several selections of one runner as one. All the shards of a set make a whole. */
 export function joinSelections([first, ...rest]: Selection[]): Selection {
   const all = [first as Selection, ...rest];
@@ -76,45 +69,24 @@ export function joinSelections([first, ...rest]: Selection[]): Selection {
 }
 
 /** The nearest folder, at or above `folder`, that holds one of a runner's manifests. */
-export function packageOf(snapshot: Snapshot, { manifests }: Runner, folder: string): string {
-  const holds = (above: string): boolean => manifests.some((name) => snapshot.has(inFolder(above, name)));
-  return foldersAbove(inFolder(folder, "_")).find(holds) ?? "";
-}
+export const packageOf = (snapshot: Snapshot, runner: Runner, folder: string): string =>
+  manifestFolders(snapshot, inFolder(folder, "_"), [runner])[0] ?? "";
 
 /** Those of the suite's files that a selection reaches. */
 export function filesReached(test: TestStep, selection: Selection, snapshot: Snapshot, suite: string[]): string[] {
-  const { runner } = test;
+  const { runner, invocation } = test;
   const home = packageOf(snapshot, runner, selection.folder);
-  const alone = staysInPackage(test, snapshot, home);
+  const alone = runner.staysInPackage?.(snapshot, home, invocation);
   const isOwn = (file: string): boolean =>
     runner.languages.some((language) => language === languageIdOf(file)) &&
     (!alone || packageOf(snapshot, runner, folderOf(file)) === home);
-  const matchers = selection.targets.map((target) =>
-    pathMatcher(runner.languages.includes("go") ? goPath(target, snapshot, home, selection.folder) : target),
-  );
+  const matchers = selection.targets.map(pathMatcher);
   const isTargeted = (file: string): boolean =>
     matchers.length === 0 ? isWithin(selection.folder, file) : matchers.some((matches) => matches(file));
   return suite.filter((file) => isTargeted(file) && isOwn(file));
 }
 
-/** Go never enters another module, and cargo leaves a root package's members alone unless told otherwise. */
-function staysInPackage({ runner, invocation }: TestStep, snapshot: Snapshot, home: string): boolean {
-  if (runner.languages.includes("go")) return !snapshot.has(inFolder(home, "go.work"));
-  if (!runner.languages.includes("rust")) return false;
-  const everyMember = invocation.options.some(({ name }) => name === "--workspace" || name === "--all");
-  return !everyMember && /^\[package\]/m.test(snapshot.text(inFolder(home, "Cargo.toml")) ?? "");
-}
-
 function pathMatcher(target: string): (file: string) => boolean {
   const glob = new Bun.Glob(target);
   return (file) => isWithin(target, file) || glob.match(file);
-}
-
-/** A Go target may be an import path, and is one package unless it ends in "...". */
-function goPath(target: string, snapshot: Snapshot, home: string, from: string): string {
-  const module = /^module\s+"?([^\s"]+)/m.exec(snapshot.text(inFolder(home, "go.mod")) ?? "")?.[1] ?? "";
-  const imported = inFolder(from, module);
-  const path = module && isWithin(imported, target) ? posix.join(home, `.${target.slice(imported.length)}`) : target;
-  if (path.endsWith("...")) return path.replace(/(^|\/)\.\.\.$/, "");
-  return path.endsWith(".go") ? path : posix.join(path, "*.go");
 }

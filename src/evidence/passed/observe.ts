@@ -5,11 +5,12 @@ import { clip, oneLine } from "../../core/text";
 import { projectOf } from "../../languages/project";
 import { RUNNERS } from "../../runners";
 import { identify } from "../../runners/identify";
+import { addCounts } from "../../runners/results";
 import type { ConsoleReport, Runner } from "../../runners/runner";
 import type { ShellLine, ShellStep } from "../../runners/shell-line";
 import { effectOf, passesOn } from "../../runners/shell-line/effects";
-import { untangled } from "../../runners/shell-line/workspaces";
-import { hasAssertsOff } from "./asserts-off";
+import { suiteFiles } from "../../runners/suite-files";
+import { replayedIn, untangled } from "../../runners/task-output";
 import {
   filesReached,
   joinSelections,
@@ -23,7 +24,7 @@ import { hasFailed } from "./merge";
 import { objectionTo, outputKept, type Scene } from "./objections";
 import { NO_COUNTS, totalOf } from "./result";
 import { EVERYTHING, type Run, type Selection, type SpoolEntry } from "./spool";
-import { deselectedMarks, shortfallOf, suiteFiles } from "./suite";
+import { shortfallOf } from "./suite";
 
 /** A command line that has run. */
 export interface Finished {
@@ -40,13 +41,10 @@ export type Observation = Pick<SpoolEntry, "runs" | "refusal">;
 /** The runner never got as far as the tests, through a slip in the command and not a fault in the code. */
 const MISUSE =
   /command not found|: not found|^\S*python[\d.]*: No module named|usage:|unrecogni[sz]ed|unknown (option|flag|argument)|unexpected argument|bad option|not defined: -|not found:|no such (file|command)|could not find|no test(s| files) found|could not determine executable/im;
-/** Their runners print totals as they go, so output that was cut short may hold only good ones. */
-const RUNNING_TOTALS = ["go", "rust", "java"];
-/** How those runners sum up a failure that `| tail` has cut away. */
-const LAST_WORDS = /^FAIL$|^error: (test failed|doctest failed|\d+ targets? failed)|^(\[INFO\] )?BUILD FAIL(URE|ED)/m;
 
 /** An option that the runner's own table does not know may still choose among the tests. */
 const MAY_NARROW = /^-o$|override|config|root|match|pattern|regex|ignore|exclude|include|only|skip|filter|select/i;
+const REPLAYED = "some results are an earlier run's, from a task cache";
 const OUTSIDE = "it may run tests outside this repository";
 /** From here up, the shell or `timeout` is speaking, not the runner. */
 const FIRST_SHELL_CODE = 124;
@@ -81,10 +79,10 @@ export async function observe(finished: Finished, tree: WorkTree, opaque: ShellS
 }
 
 function opaqueRun(finished: Finished, scene: Scene): Run | string {
-  const reports = RUNNERS.flatMap((runner) => runner.readConsole(scene.output) ?? []);
   const selection = { ...EVERYTHING, targets: [oneLine(finished.command)] };
-  const run = reports.reduce((sum, report) => add(sum, report, scene), blankRun(finished, selection, []));
-  return judged(run, reports.length > 0, scene.tests, finished, scene);
+  const seen = RUNNERS.filter((runner) => runner.readConsole(scene.output));
+  const run = seen.reduce((sum, runner) => add(sum, runner, scene), blankRun(finished, selection, []));
+  return judged(run, seen.length > 0, scene.tests, finished, scene);
 }
 
 const blankRun = ({ command }: Finished, selection: Selection, files: string[]): Run => ({
@@ -98,21 +96,23 @@ const blankRun = ({ command }: Finished, selection: Selection, files: string[]):
   gap: null,
 });
 
-function add(run: Run, { counts, failed, narrowed }: ConsoleReport, { snapshot, output }: Scene): Run {
-  const ids = failed.map((name) => identify(projectOf(snapshot), run.selection.folder, name).id);
+/** Adds the totals that a runner printed. */
+function add(run: Run, runner: Runner, { snapshot, output }: Scene): Run {
+  const { counts, failed, narrowed } = runner.readConsole(output) as ConsoleReport;
+  const { filters, folder } = run.selection;
+  const ids = failed.map((name) => identify(projectOf(snapshot), folder, name).id);
   // Leaving tests out is no surprise when the command or the project's own options ask for it. Stopping early is.
-  const { filters, folder, runner } = run.selection;
-  const asked = filters.length > 0 || runner === null || deselectedMarks(snapshot, folder).length > 0;
-  const unasked = narrowed && (!asked || /^!{3,} /m.test(output));
+  const isAsked = (): boolean =>
+    filters.length > 0 ||
+    run.selection.runner === null ||
+    (runner.alwaysNarrows?.(snapshot, packageOf(snapshot, runner, folder)) ?? false);
+  const unasked = narrowed && (/^!{3,} /m.test(output) || !isAsked());
+  const replayed = runner.readConsole(replayedIn(output)) ? REPLAYED : run.gap;
   return {
     ...run,
-    counts: {
-      passed: run.counts.passed + counts.passed,
-      failed: run.counts.failed + counts.failed,
-      skipped: run.counts.skipped + counts.skipped,
-    },
+    counts: addCounts([run.counts, counts]) ?? NO_COUNTS,
     failing: [...run.failing, ...ids],
-    gap: unasked ? "the runner says that it left tests out or stopped early" : run.gap,
+    gap: unasked ? "the runner says that it left tests out or stopped early" : replayed,
   };
 }
 
@@ -127,17 +127,18 @@ async function runOf(group: TestStep[], finished: Finished, scene: Scene, suite:
   if (parts.some(({ selection }) => isOutside(selection))) return OUTSIDE;
   const steps = group.map(({ step }) => step);
   const { runner } = group[0] as TestStep;
-  const report = runner.readConsole(scene.output);
+  const hasTotals = runner.readConsole(scene.output) !== null;
   const files = [...new Set(parts.flatMap((part) => part.files))];
   const blank = blankRun(finished, joinSelections(parts.map(({ selection }) => selection)), files);
-  const run = judged(report ? add(blank, report, scene) : blank, report !== null, steps, finished, scene);
+  const run = judged(hasTotals ? add(blank, runner, scene) : blank, hasTotals, steps, finished, scene);
   if (typeof run === "string" || hasFailed(run) || run.gap) return run;
-  if (group.some((test) => hasAssertsOff(test, run, scene)))
-    return "Python's -O or PYTHONOPTIMIZE turned its asserts off";
+  const home = packageOf(snapshot, runner, run.selection.folder);
+  const blind = steps.map((step) => runner.whyBlind?.(step, snapshot, home, files)).find(Boolean);
+  if (blind) return blind;
 
   const confirmed = finished.exitCode === 0 && steps.every(({ masked, conditional }) => !masked && !conditional);
-  const hasRunningTotals = runner.languages.some((language) => RUNNING_TOTALS.includes(language));
-  const lastWords = !confirmed && hasRunningTotals && LAST_WORDS.exec(scene.output)?.[0];
+  const hasRunningTotals = runner.lastWords !== undefined;
+  const lastWords = !confirmed && runner.lastWords?.exec(scene.output)?.[0];
   if (lastWords) return { ...run, fault: `its output says "${lastWords}"` };
   const isUnheard = ({ conditional, stdout }: ShellStep): boolean => conditional || stdout === "elsewhere";
   if (!confirmed && steps.length > 1 && steps.some(isUnheard)) {

@@ -3,11 +3,12 @@ import type { Snapshot } from "../../change/snapshot";
 import { oneLine } from "../../core/text";
 import { matchesPath } from "../../policy/matching";
 import type { Config } from "../../policy/schema";
+import { suiteFiles } from "../../runners/suite-files";
 import { contentsOf } from "./content";
 import { hasFailed, mergeRuns } from "./merge";
 import { notChecked, type Passed } from "./result";
 import { EVERYTHING, openSpool, type Run } from "./spool";
-import { shortfallOf, suiteFiles } from "./suite";
+import { shortfallOf } from "./suite";
 
 export type { Passed } from "./result";
 

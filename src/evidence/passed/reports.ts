@@ -13,11 +13,12 @@ import { RUNNERS } from "../../runners";
 import { identify, plainJUnitName } from "../../runners/identify";
 import { type JUnitCase, keyOf, mergeReports, readJUnitFile } from "../../runners/junit";
 import { countCases } from "../../runners/results";
+import { whyDeselected } from "../integrity/selection/selection";
 import { contentsOf, isRunOutput, testedContent } from "./content";
 import { ciMismatch, inCi, lastEdit } from "./freshness";
 import { findReports, type ReportFile, usualPlaces } from "./report-files";
 import { conclude, notChecked, type Observed, type Passed } from "./result";
-import { collectedTests, deselectedMarks } from "./suite";
+import { collectedTests } from "./suite";
 
 /** The result in the reports that the globs match, or else in the usual places. Null when there are none to speak of. */
 export async function passedInReports(
@@ -137,15 +138,16 @@ function missingTests(
   reports: JUnitCase[][],
   idOf: (each: JUnitCase) => string,
 ): Test[] {
-  const deselected = deselectedMarks(snapshot);
-  const expected = tests.filter(
-    ({ skips, labels }) => skips.length === 0 && !labels.some((label) => deselected.includes(label)),
-  );
+  const expected = tests.filter(({ skips }) => skips.length === 0);
   if (expected.length === 0) return [];
   const known = new Set(tests.map(({ id }) => id));
   const reported = reports.flatMap(oneRowEach).map((each) => ({ id: idOf(each), name: each.name }));
   const seen = new Set(reported.map(({ id }) => id));
-  const unseen = expected.filter(({ id }) => !seen.has(id));
+  const isLeftOut = (test: Test): boolean => {
+    const setting = whyDeselected(projectOf(snapshot), test, false);
+    return setting !== null && !setting.unsure;
+  };
+  const unseen = expected.filter((test) => !seen.has(test.id) && !isLeftOut(test));
   // An inherited test is reported under the class that inherits it, so what we could not place is matched by name.
   const unplaced = reported.flatMap(({ id, name }) => (known.has(id) ? [] : `${name.replace(/\(\)$/, "")}\n`)).join("");
   const namesakes = Map.groupBy(unseen, ({ name }) => name);

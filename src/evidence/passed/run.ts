@@ -11,6 +11,7 @@ import { languageIdOf } from "../../languages/registry";
 import type { Config } from "../../policy/schema";
 import { suiteCommands } from "../../runners/detect";
 import type { ShellLine } from "../../runners/shell-line";
+import { NO_TASK_CACHE } from "../../runners/task-output";
 import { isRunOutput, testedContent } from "./content";
 import { testStepOf } from "./coverage";
 import { opaqueSteps, readLineAt } from "./hook";
@@ -87,7 +88,7 @@ async function runOne(command: TestCommand, before: WorkTree, request: RunReques
   const oldReports = findReports(before, places);
   onStart(command);
   const timeoutMs = config.tests.timeout * 1000;
-  const env = request.command ? {} : projectEnv(repo, command.cwd);
+  const env = { ...NO_TASK_CACHE, ...(!request.command && projectEnv(repo, command.cwd)) };
   const result = await run(shellArgv(command.line), { cwd: command.cwd, env, timeoutMs, onOutput });
   const exitCode = exitCodeOf(result, command, config);
 

@@ -1,10 +1,13 @@
-import { folderOf } from "../../core/paths";
+import { posix } from "node:path";
+import type { Snapshot } from "../../change/snapshot";
+import { folderOf, inFolder } from "../../core/paths";
 import { outputOf } from "../../core/process";
 import { keptOptions, narrowedTo, readArguments, type Syntax, withAdded } from "../parts/arguments";
 import { consoleReport, matchesOf } from "../parts/console";
 import { filesOf } from "../parts/job";
 import { jsonLines } from "../parts/probes";
 import type { ConsoleReport, Reported, Runner, TestName } from "../runner";
+import { goPackage } from "./packages";
 
 const SYNTAX: Syntax = {
   valued: `-run -skip -list -bench -benchtime -fuzz -fuzztime -count -cpu -parallel -p -timeout -tags -shuffle -vet -o -C
@@ -85,6 +88,14 @@ function readPlain(output: string): ConsoleReport | null {
   );
 }
 
+/** A target may be an import path, and is one package unless it ends in "...". */
+function pathOf(target: string, snapshot: Snapshot, folder: string): string {
+  const imported = goPackage(snapshot, target);
+  const path = imported === undefined ? target : posix.relative(`/${folder}`, `/${imported}`);
+  if (path.endsWith("...")) return path.replace(/(^|\/)\.\.\.$/, "");
+  return path.endsWith(".go") ? path : posix.join(path, "*.go");
+}
+
 export const goTest: Runner = {
   name: "go test",
   languages: ["go"],
@@ -104,6 +115,9 @@ export const goTest: Runner = {
     const counts = { passed, failed: failed.length, skipped: cases.length - passed - failed.length };
     return consoleReport(counts, { failed: failed.map(({ module, names, row }) => ({ module, names, row })) });
   },
+  lastWords: /^FAIL$/m,
+  pathOf,
+  staysInPackage: (snapshot, folder) => !snapshot.has(inFolder(folder, "go.work")),
   reports: ["{junit,report,unit-tests,test-results}.xml"],
   junitName: ({ classname, name, suites }) => nameOf(suites.at(-1) ?? classname, name),
   configFiles: /(?!)/,

@@ -14,6 +14,8 @@ export function javaName(classname: string, name: string): TestName {
 export const JAVA = {
   languages: ["java"],
   testFiles: /(^|\/)src\/test\/.*\.java$/,
+  sureTestFiles: /(\/Test[^/]*|Tests?|TestCase)\.java$/,
+  lastWords: /^(\[INFO\] )?BUILD FAIL(URE|ED)/m,
   loadsEveryFile: true,
   junitName: ({ classname, name }) => javaName(classname, name),
 } satisfies Partial<Runner>;

@@ -1,8 +1,10 @@
-import { keptOptions, readArguments, type Syntax, withAdded } from "../parts/arguments";
+import { keptOptions, readArguments, type Syntax, valuesOf, withAdded } from "../parts/arguments";
 import { consoleReport, countsIn, matchesOf } from "../parts/console";
 import { filesOf } from "../parts/job";
 import { readProbe } from "../parts/probes";
 import type { Runner, TestName } from "../runner";
+import { assertsOff } from "./asserts";
+import { addedWords } from "./pytest-settings";
 import { mentionsPytest, PYTEST_CONFIG, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./shared";
 import plugin from "./shipmoor_pytest.py" with { type: "text" };
 
@@ -50,6 +52,14 @@ export const pytest: Runner = {
         narrowed: /\d+ deselected|^!+ (Interrupted|stopping after)/m.test(output),
       },
     ),
+  alwaysNarrows: (snapshot, folder) =>
+    valuesOf(readArguments([], addedWords(snapshot, folder), SYNTAX).options, "-k -m --deselect").length > 0,
+  // It rewrites the statements into code that stays, unless it is told not to.
+  whyBlind: (step, snapshot, folder) =>
+    assertsOff(step, () => {
+      const added = [step.env.PYTEST_ADDOPTS ?? process.env.PYTEST_ADDOPTS, ...addedWords(snapshot, folder)];
+      return /--assert\W+plain/.test([...step.argv, ...added].join(" "));
+    }),
   reports: ["{junit,report,pytest,test-results,results}.xml", "{reports,test-results,test-reports,junit}/*.xml"],
   // A collection error has no class, and the module for its name.
   junitName: ({ classname, name }) => (classname ? { module: classname, ...named(name) } : { module: name, names: [] }),

@@ -1,8 +1,10 @@
+import type { Snapshot } from "../../change/snapshot";
 import { inFolder, isWithin } from "../../core/paths";
 import { narrowedTo, readArguments, type Syntax, valuesOf } from "../parts/arguments";
 import { consoleReport, matchesOf, sumOf } from "../parts/console";
 import { readProbe } from "../parts/probes";
 import type { Job, Runner } from "../runner";
+import { assertsOff } from "./asserts";
 import { mentionsPytest, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./shared";
 import probe from "./shipmoor_unittest.py" with { type: "text" };
 
@@ -22,6 +24,14 @@ function suiteArguments({ invocation, project, folder }: Job): string[] {
     project.snapshot.children(inFolder(folder, name))?.has("__init__.py") === false;
   const start = invocation.args.length === 0 && ["tests", "test"].find(isPlainFolder);
   return start ? ["discover", "-s", start] : invocation.args.filter((word) => !["-f", "--failfast"].includes(word));
+}
+
+/** `tests.test_a.Case.test_b` is `tests/test_a.py::Case::test_b`. */
+function pathOf(target: string, snapshot: Snapshot, folder: string): string {
+  const parts = target.split(".");
+  const fileOf = (length: number): string => `${parts.slice(0, length).join("/")}.py`;
+  const length = parts.findIndex((_, at) => snapshot.has(inFolder(folder, fileOf(at + 1)))) + 1;
+  return length === 0 || /\/|\.py\b/.test(target) ? target : [fileOf(length), ...parts.slice(length)].join("::");
 }
 
 export const unittest: Runner = {
@@ -50,11 +60,15 @@ export const unittest: Runner = {
     );
     return consoleReport({ passed, failed, skipped }, { failed: names });
   },
+  pathOf,
+  whyBlind: (step, snapshot, _, files) =>
+    assertsOff(step, () => files.some((path) => /(^|[:;])\s*assert\b/m.test(snapshot.text(path) ?? ""))),
   reports: [],
   junitName: ({ classname, name }) => ({ module: classname, names: [name] }),
   configFiles: /(?!)/,
   manifests: PYTHON_MANIFESTS,
   testFiles: TEST_FILES,
+  sureTestFiles: /(^|\/)(test_[^/]*|tests)\.py$/,
   detect(snapshot, folder) {
     if (mentionsPytest(snapshot, folder)) return false;
     const paths = [...snapshot.entries().keys()].filter((path) => TEST_FILES.test(path) && isWithin(folder, path));

@@ -60,8 +60,7 @@ export const cargoTest: Runner = {
     if (/^ +Summary \[/m.test(output)) return null;
     const unloaded = +/^error: could not compile|^ +process didn't exit successfully.*signal/m.test(output);
     const counts = countsIn(output, /^test result: .*$/gm, { passed: "passed", failed: "failed", skipped: "ignored" });
-    const failedUnseen =
-      counts?.failed === 0 && /^error: (test failed|doctest failed|\d+ targets? failed)/m.test(output);
+    const failedUnseen = counts?.failed === 0 && RUST.lastWords.test(output);
     return consoleReport(counts ?? (unloaded ? { passed: 0, failed: 0, skipped: 0 } : null), {
       failed: readOutput(output).flatMap(({ outcome, message: _, ...name }) => (outcome === "failed" ? name : [])),
       narrowed: /; [1-9]\d* filtered out/.test(output),

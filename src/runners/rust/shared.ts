@@ -23,6 +23,10 @@ export const RUST = {
   languages: ["rust"],
   manifests: ["Cargo.toml"],
   testFiles: /\.rs$/,
+  lastWords: /^error: (test failed|doctest failed|\d+ targets? failed)/m,
+  staysInPackage: (snapshot, folder, { options }) =>
+    cargoManifest(snapshot, folder).package !== undefined &&
+    !options.some(({ name }) => name === "--workspace" || name === "--all"),
   isWorkspace: (snapshot, folder) => cargoManifest(snapshot, folder).workspace !== undefined,
 } satisfies Partial<Runner>;
 

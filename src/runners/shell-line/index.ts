@@ -3,8 +3,8 @@ import { parseShell } from "../../languages/shell/parse";
 import type { Body, Redirect, Statement, Word } from "../../languages/shell/script";
 import { type Flow, flowOf } from "./flow";
 import { scriptsRunBy } from "./scripts";
+import type { ProjectFiles } from "./scripts/workspaces";
 import { expandWords, folderAt, runBuiltin, type Shell, UNKNOWN } from "./state";
-import type { ProjectFiles } from "./workspaces";
 import { unwrap } from "./wrappers";
 
 /** Where a stream ends up: in the line's own output, in the next command, or anywhere else. */
@@ -174,7 +174,7 @@ function readCommand(reading: Reading, body: Body & { kind: "command" }, shell: 
 function readProgram(reading: Reading, words: string[], shell: Shell, setting: Setting): void {
   const launch = unwrap({ words, env: shell.env, folder: shell.folder }, reading.text);
   const scripts = scriptsRunBy(launch, reading);
-  for (const { source, label, folder, env, masked, errexit, pipefail } of scripts ?? []) {
+  for (const { source, label, folder, env, masked = false, errexit = false, pipefail = false } of scripts ?? []) {
     const inner = { ...shell, functions: new Map(), folder, env: { ...launch.env, ...env }, errexit, pipefail };
     const via = label ? [...setting.via, label] : setting.via;
     readSource(reading, source, inner, { ...setting, via, masked: setting.masked || masked, depth: setting.depth + 1 });

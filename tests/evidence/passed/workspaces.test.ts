@@ -9,10 +9,14 @@ const member = (name) => ({
 const workspace = () =>
   makeRepo({
     "package.json": '{ "workspaces": ["packages/*"], "scripts": { "test": "pnpm -r test" } }',
+    "turbo.json": '{ "tasks": { "test": {}, "@x/a#unit": {} } }',
     "packages/docs/package.json": "{}",
     ...member("a"),
     ...member("b"),
   });
+
+const totals = (failed) =>
+  `# tests 1,# suites 0,# pass ${1 - failed},# fail ${failed},# cancelled 0,# skipped 0,# todo 0`.split(",");
 
 test.each([
   ["npm test --workspaces --if-present", "passed", 2],
@@ -25,12 +29,33 @@ test.each([
   [0, "passed", counts(2)],
   [1, "failed", counts(1, 1)],
 ])("pnpm's interleaved output is read package by package, with %i failing", (fail, status, expected) => {
-  const totals = (failed) =>
-    `# tests 1,# suites 0,# pass ${1 - failed},# fail ${failed},# cancelled 0,# skipped 0,# todo 0`;
-  const [a, b] = [totals(fail), totals(0)].map((text) => text.split(","));
+  const [a, b] = [totals(fail), totals(0)];
   const lines = a.flatMap((line, at) => [`packages/a test: ${line}`, `packages/b test: ${b[at]}`]);
   const output = ["packages/a test$ node --test", "packages/b test$ node --test", ...lines].join("\n");
   const repo = workspace();
   hook(repo, eventFor(repo, "pnpm test", { output, code: fail }));
+  expect(passedIn(repo)).toMatchObject({ status, counts: expected });
+});
+
+const byTurbo = (name, cache, failed = 0) =>
+  [`cache ${cache} 029a23c8`, ...totals(failed)].map((line) => `@x/${name}:test: ${line}`);
+const byNx = (name, note = "") => [`> nx run @x/${name}:test${note}`, ...totals(0)];
+const [FRESH, REPLAYED] = ["miss, executing", "hit, replaying logs"];
+
+test.each([
+  ["npx turbo run test", [byTurbo("a", FRESH), byTurbo("b", FRESH)], "passed", counts(2)],
+  ["npx turbo test --continue", [byTurbo("a", FRESH, 1), byTurbo("b", REPLAYED)], "failed", counts(1, 1)],
+  ["npx turbo test", [byTurbo("a", FRESH), byTurbo("b", REPLAYED)], "partial", counts(2)],
+  ["npx turbo test --filter=@x/a", [byTurbo("a", FRESH)], "partial", counts(1)],
+  ["npx turbo test --affected", [byTurbo("a", FRESH)], "not_checked", counts(0)],
+  ["npx turbo test unit", [byTurbo("a", FRESH)], "not_checked", counts(0)],
+  ["npx nx run-many -t test", [byNx("a"), byNx("b")], "passed", counts(2)],
+  ["npx nx run-many -t test", [byNx("a", "  [local cache]"), byNx("b")], "partial", counts(2)],
+  ["npx nx test @x/b", [byNx("b")], "partial", counts(1)],
+  ["npx nx run @x/b:test", [byNx("b")], "partial", counts(1)],
+  ["npx nx affected -t test", [byNx("b")], "not_checked", counts(0)],
+])("%s, case %#", (command, tasks, status, expected) => {
+  const repo = workspace();
+  hook(repo, eventFor(repo, command, { output: tasks.flat().join("\n"), code: expected.failed }));
   expect(passedIn(repo)).toMatchObject({ status, counts: expected });
 });

@@ -1,5 +1,5 @@
-import { assignmentIn, folderAt, type ReadText, textAt, UNKNOWN } from "./state";
-import type { Launch } from "./wrappers";
+import { assignmentIn, folderAt, textAt, UNKNOWN } from "../state";
+import type { InnerScript, ScriptReader } from "./script";
 
 interface Rule {
   prerequisites: string;
@@ -11,18 +11,10 @@ interface Makefile {
   rules: Map<string, Rule>;
 }
 
-export interface Recipe {
-  source: string;
-  label: string;
-  folder: string | null;
-  env: Record<string, string>;
-  masked: boolean;
-}
-
 const MAX_EXPANSIONS = 500;
 
 /** The recipe lines that `make` would run, prerequisites first. Null when it takes more than plain rules to tell. */
-export function makeRecipes({ words, env, folder }: Launch, text: ReadText): Recipe[] | null {
+export const makeRecipes: ScriptReader = ({ words, env, folder }, { text }) => {
   const goals: string[] = [];
   const overrides = new Map<string, string>();
   let names = ["GNUmakefile", "makefile", "Makefile"];
@@ -47,7 +39,7 @@ export function makeRecipes({ words, env, folder }: Launch, text: ReadText): Rec
   const exported = [...source.matchAll(/^export +(\w+)/gm)].map(([, name = ""]) => [name, expand(`$(${name})`)]);
   const recipeEnv = Object.fromEntries([...exported, ...overrides]);
   const made = new Set<string>();
-  function recipesOf(target: string): Recipe[] {
+  function recipesOf(target: string): InnerScript[] {
     const rule = made.has(target) ? undefined : rules.get(target);
     made.add(target);
     const own = (rule?.recipe ?? []).map((line) => {
@@ -58,7 +50,7 @@ export function makeRecipes({ words, env, folder }: Launch, text: ReadText): Rec
     return [...(expand(rule?.prerequisites ?? "").match(/\S+/g) ?? []).flatMap(recipesOf), ...own];
   }
   return goals.flatMap(recipesOf);
-}
+};
 
 function readMakefile(source: string, env: Record<string, string>): Makefile {
   const variables = new Map(Object.entries({ MAKE: "make", CURDIR: ".", ...env }));

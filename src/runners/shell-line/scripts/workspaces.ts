@@ -1,11 +1,11 @@
 // Which packages of a workspace a command such as `pnpm --filter api test` or `npm test --workspaces` runs in.
 
 import { posix } from "node:path";
-import type { Snapshot } from "../../change/snapshot";
-import { parseFields, stringsOf } from "../../core/fields";
-import { foldersAbove, inFolder, isWithin } from "../../core/paths";
-import { manifestsIn, workspaceMembers } from "../../languages/javascript/resolve/manifests";
-import { folderAt, folderHolding, type ReadText, textAt } from "./state";
+import type { Snapshot } from "../../../change/snapshot";
+import { parseFields, stringsOf } from "../../../core/fields";
+import { foldersAbove, inFolder, isWithin } from "../../../core/paths";
+import { manifestsIn, workspaceMembers } from "../../../languages/javascript/resolve/manifests";
+import { folderAt, folderHolding, type ReadText, textAt } from "../state";
 
 export interface ProjectFiles {
   text: ReadText;
@@ -29,7 +29,8 @@ export function filesOfSnapshot(snapshot: Snapshot, root = ""): ProjectFiles {
 /** Pnpm's ways to pick packages by what they depend on, by what changed, or by leaving some out. */
 const COMPUTED = /\.\.\.|[![{]/;
 
-function workspaceAround(from: string, { text }: ProjectFiles): string | undefined {
+export function workspaceAround(from: string | null, { text }: ProjectFiles): string | undefined {
+  if (from === null) return undefined;
   return foldersAbove(`${from}/_`).find(
     (folder) =>
       textAt(text, folder, "pnpm-workspace.yaml") !== null ||
@@ -39,7 +40,7 @@ function workspaceAround(from: string, { text }: ProjectFiles): string | undefin
 
 /** The folders that selectors pick, by name or by path; with no selector, every member. Null when we cannot tell. */
 export function selectedPackages(selectors: string[], from: string | null, files: ProjectFiles): string[] | null {
-  const root = from === null ? undefined : workspaceAround(from, files);
+  const root = workspaceAround(from, files);
   if (root === undefined || selectors.some((selector) => COMPUTED.test(selector))) return null;
   const members = workspaceMembers(
     "",
@@ -61,13 +62,4 @@ export function selectedPackages(selectors: string[], from: string | null, files
     return unscoped.length === 1 ? unscoped : members.filter((folder) => path.match(folder));
   });
   return picked.every((folders) => folders.length > 0) ? [...new Set(picked.flat())] : null;
-}
-
-/** Pnpm runs packages side by side, and starts each line with whose it is. This gives each one's output in one piece. */
-export function untangled(output: string): string {
-  const marks = output.matchAll(/^(\S+ [\w:.-]+)(?:\$ |: (?:Done|Failed)$)/gm);
-  const prefixes = [...new Set([...marks].map(([, owner]) => `${owner}: `))];
-  if (prefixes.length === 0) return output;
-  const byOwner = Map.groupBy(output.split("\n"), (line) => prefixes.find((prefix) => line.startsWith(prefix)) ?? "");
-  return [...byOwner].flatMap(([prefix, lines]) => lines.map((line) => line.slice(prefix.length))).join("\n");
 }
