@@ -12,7 +12,8 @@ export const JAVASCRIPT = {
   languages: ["typescript", "javascript"],
   manifests: ["package.json"],
   testFiles: /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|test\/[^/]*|test)\.[cm]?[jt]sx?$/,
-  sureTestFiles: /\.(test|spec)\.\w+$|__tests__\/[^/]*$|(^|\/)test\/(?![^/]*(helper|util|setup|common|fixture|\.d\.))[^/]*$/,
+  sureTestFiles:
+    /\.(test|spec)\.\w+$|__tests__\/[^/]*$|(^|\/)test\/(?![^/]*(helper|util|setup|common|fixture|\.d\.))[^/]*$/,
 } satisfies Partial<Runner>;
 
 export const USUAL_REPORTS = ["{junit,test-results,test-report}.xml", "{reports,test-results,coverage}/junit*.xml"];
