@@ -2,11 +2,12 @@
 import type { WorkTree } from "../../change/worktree";
 import { folderOf, isWithin } from "../../core/paths";
 import { clip, oneLine } from "../../core/text";
+import { pathOfTest } from "../../languages/code";
 import { projectOf } from "../../languages/project";
 import { RUNNERS } from "../../runners";
 import { identify } from "../../runners/identify";
 import { addCounts } from "../../runners/results";
-import type { ConsoleReport, Runner } from "../../runners/runner";
+import type { ConsoleReport, Runner, TestName } from "../../runners/runner";
 import type { ShellLine, ShellStep } from "../../runners/shell-line";
 import { effectOf, passesOn } from "../../runners/shell-line/effects";
 import { suiteFiles } from "../../runners/suite-files";
@@ -96,11 +97,19 @@ const blankRun = ({ command }: Finished, selection: Selection, files: string[]):
   gap: null,
 });
 
+/** None when the line ran tests in several folders, and the name fits a file in more than one. */
+function idOf(name: TestName, { snapshot, tests }: Scene): string[] {
+  const folders = new Set(tests.map(({ folder }) => repositoryPath(snapshot.repo.root, folder) ?? ""));
+  const ids = [...new Set([...folders].map((folder) => identify(projectOf(snapshot), folder, name).id))];
+  const real = ids.filter((id) => snapshot.has(pathOfTest(id)));
+  return real.length > 1 ? [] : [...real, ...ids].slice(0, 1);
+}
+
 /** Adds the totals that a runner printed. */
-function add(run: Run, runner: Runner, { snapshot, output }: Scene): Run {
+function add(run: Run, runner: Runner, scene: Scene): Run {
+  const { snapshot, output } = scene;
   const { counts, failed, narrowed } = runner.readConsole(output) as ConsoleReport;
   const { filters, folder } = run.selection;
-  const ids = failed.map((name) => identify(projectOf(snapshot), folder, name).id);
   // Leaving tests out is no surprise when the command or the project's own options ask for it. Stopping early is.
   const isAsked = (): boolean =>
     filters.length > 0 ||
@@ -111,7 +120,7 @@ function add(run: Run, runner: Runner, { snapshot, output }: Scene): Run {
   return {
     ...run,
     counts: addCounts([run.counts, counts]) ?? NO_COUNTS,
-    failing: [...run.failing, ...ids],
+    failing: [...run.failing, ...failed.flatMap((name) => idOf(name, scene))],
     gap: unasked ? "the runner says that it left tests out or stopped early" : replayed,
   };
 }

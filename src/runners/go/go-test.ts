@@ -67,12 +67,20 @@ function readEvents(output: string): Reported[] {
   });
 }
 
+/** A package is named after its tests. */
+function failuresIn(output: string): TestName[] {
+  const tests: string[] = [];
+  return matchesOf(output, /^--- FAIL: (\S+)|^FAIL\t(\S+)( \[\w+ failed\])?/gm).flatMap(([test, module, unbuilt]) => {
+    if (test) tests.push(test);
+    if (unbuilt) return nameOf(module, undefined);
+    return module ? tests.splice(0).map((name) => nameOf(module, name)) : [];
+  });
+}
+
 function readPlain(output: string): ConsoleReport | null {
   const packages = matchesOf(output, /^(ok {2}|FAIL)\t(\S+)[\t ](.*)$/gm);
   if (packages.length === 0 && !/^\? {3}\t\S+\t\[no test files\]$/m.test(output)) return null;
-  const failed = matchesOf(output, /^--- FAIL: (\S+)(?=[\s\S]*?^FAIL\t(\S+))|^FAIL\t(\S+) \[\w+ failed\]/gm).map(
-    ([test, module, unbuilt]) => nameOf(module || unbuilt, test),
-  );
+  const failed = failuresIn(output);
   const ran = packages.filter(([, , rest]) => !rest?.includes("[no tests to run]"));
   // A bare FAIL is all that is left of a failure whose own line was cut off.
   const broken = ran.filter(([verdict]) => verdict === "FAIL").length || +/^FAIL$/m.test(output);

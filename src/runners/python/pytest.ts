@@ -49,7 +49,7 @@ export const pytest: Runner = {
           file,
           ...named(rest),
         })),
-        narrowed: /\d+ deselected|^!+ (Interrupted|stopping after)/m.test(output),
+        narrowed: /\d deselected|^!+ (Interrupted|stopping after)/m.test(output),
       },
     ),
   alwaysNarrows: (snapshot, folder) =>

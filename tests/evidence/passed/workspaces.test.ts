@@ -59,3 +59,22 @@ test.each([
   hook(repo, eventFor(repo, command, { output: tasks.flat().join("\n"), code: expected.failed }));
   expect(passedIn(repo)).toMatchObject({ status, counts: expected });
 });
+
+test.each([
+  ["b.test.js", ["packages/b/b.test.js::b"]],
+  ["same.test.js", []],
+])("a failure in %s is never put in the wrong package", (file, failing) => {
+  const repo = makeRepo({
+    "package.json": '{ "workspaces": ["packages/*"] }',
+    ...Object.fromEntries(
+      ["a", "b"].flatMap((name) => [
+        [`packages/${name}/package.json`, '{ "scripts": { "test": "vitest run" } }'],
+        [`packages/${name}/${name}.test.js`, `test("${name}", () => expect(1).toBe(1));`],
+        [`packages/${name}/same.test.js`, 'test("b", () => expect(1).toBe(1));'],
+      ]),
+    ),
+  });
+  const output = ` Test Files  2 passed (2)\n      Tests  2 passed (2)\n FAIL  ${file} > b\n Test Files  1 failed | 1 passed (2)\n      Tests  1 failed | 1 passed (2)`;
+  hook(repo, eventFor(repo, "npm test --workspaces", { output, code: 1 }));
+  expect(passedIn(repo)).toMatchObject({ status: "failed", counts: counts(3, 1), failing });
+});
