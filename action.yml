@@ -25,7 +25,7 @@ inputs:
   release-url:
     description: Where releases are served. Without it, shipmoor is built from this action's own source.
   version:
-    description: The release to install.
+    description: With release-url, the release to install.
     default: latest
   binary:
     description: A shipmoor that is already installed, to use instead.

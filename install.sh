@@ -45,12 +45,13 @@
     else
       has wget || fail "neither curl nor wget is on PATH" "Install one, and run this again."
       wget -q -T 60 -t 1 -O "$2" -- "$1"
-    fi || fail "cannot download $1" "Nothing was changed. Check the version, the network and SHIPMOOR_INSTALL_URL."
+    fi || fail "cannot download $1" "Nothing was changed. Check the version, the network, SHIPMOOR_INSTALL_URL and the free disk space."
   }
 
   checksums_are_signed() {
     for key in $RELEASE_KEYS; do
       printf '%s' "$key" | openssl base64 -d -A >"$work/key.der"
+      [ -s "$work/key.der" ] || fail "cannot write to $destination" "Nothing was changed. Check the free disk space."
       if openssl dgst -sha256 -keyform DER -verify "$work/key.der" \
         -signature "$work/checksums.txt.sig" "$work/checksums.txt" >/dev/null 2>&1; then
         return 0
@@ -100,6 +101,8 @@
 
   # from_source CHECKOUT
   from_source() {
+    [ "${SHIPMOOR_VERSION:-latest}" = latest ] || fail "a checkout builds only its own version, not $SHIPMOOR_VERSION" \
+      "Check that version out, or use a release's install.sh."
     need node
     need npm
     echo "Building shipmoor from source..." >&2
@@ -109,9 +112,21 @@
     }
   }
 
+  # Removes what an installer that was killed left in the destination.
+  clear_abandoned() {
+    for left in "$destination"/.shipmoor-install.*.*; do
+      owner=${left%.*}
+      kill -0 "${owner##*.}" 2>/dev/null || rm -rf "$left" 2>/dev/null || true
+    done
+  }
+
+  [ $# -eq 0 ] || fail "install.sh takes no arguments" \
+    "Set SHIPMOOR_INSTALL_DIR, SHIPMOOR_VERSION or SHIPMOOR_INSTALL_URL instead."
+  [ -n "${SHIPMOOR_INSTALL_DIR:-${HOME:-}}" ] || fail "HOME is not set" "Set SHIPMOOR_INSTALL_DIR."
   destination=${SHIPMOOR_INSTALL_DIR:-$HOME/.shipmoor/bin}
+  clear_abandoned
   # Beside its destination, the binary can be moved into place in one step, and /tmp may forbid running it.
-  if ! { mkdir -p "$destination" && work=$(mktemp -d "$destination/.install.XXXXXX"); }; then
+  if ! { mkdir -p "$destination" && work=$(mktemp -d "$destination/.shipmoor-install.$$.XXXXXX"); }; then
     fail "cannot write to $destination" "Set SHIPMOOR_INSTALL_DIR to a folder of your own."
   fi
   destination=$(CDPATH='' cd -- "$destination" && pwd)
@@ -130,13 +145,13 @@
 
   chmod 755 "$work/shipmoor"
   installed=$("$work/shipmoor" --version </dev/null) ||
-    fail "the new binary does not run here" "Nothing was changed. On Linux it needs glibc, which Alpine lacks."
+    fail "the new binary does not run here" "Nothing was changed. It needs a folder that is not mounted noexec and, on Linux, glibc, which Alpine lacks."
   mv -f "$work/shipmoor" "$destination/shipmoor"
 
   printf 'Installed %s at %s\n' "$installed" "$destination/shipmoor"
-  case :$PATH: in
-    *:"$destination":*) ;;
-    *) printf '%s\n  %s\n' "Add it to PATH, here and in your shell's profile:" "export PATH=\"$destination:\$PATH\"" ;;
-  esac
+  # By what the name leads to, since an older copy may come first.
+  if [ "$(command -v shipmoor)" != "$destination/shipmoor" ]; then
+    printf '%s\n  %s\n' "Put it first on PATH, here and in your shell's profile:" "export PATH=\"$destination:\$PATH\""
+  fi
   echo "Next, in a repository: shipmoor doctor"
 }

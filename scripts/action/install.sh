@@ -8,8 +8,11 @@ if [ -n "$SHIPMOOR_INSTALL_URL" ]; then
   folder="download/v${SHIPMOOR_VERSION#v}"
   [ "$SHIPMOOR_VERSION" != latest ] || folder=latest/download
   installer="$RUNNER_TEMP/shipmoor-install.sh"
-  curl --fail --silent --show-error --location --retry 2 --output "$installer" \
-    --url "${SHIPMOOR_INSTALL_URL%/}/$folder/install.sh"
+  if ! curl --fail --silent --show-error --location --retry 2 --max-time 120 --output "$installer" \
+    --url "${SHIPMOOR_INSTALL_URL%/}/$folder/install.sh"; then
+    printf '%s\n' "shipmoor: cannot download $folder/install.sh" "Check the release-url and version inputs." >&2
+    exit 3
+  fi
 fi
 sh "$installer"
 echo "$SHIPMOOR_INSTALL_DIR" >>"$GITHUB_PATH"

@@ -51,11 +51,11 @@ export function releaseKeyOf(key: KeyObject): string {
 }
 
 /** A PEM file may hold several keys. */
-const releaseKeysIn = (path: string): string[] =>
-  readFileSync(typedPath(path), "utf8")
-    .trim()
-    .split(/(?=-----BEGIN PUBLIC KEY)/)
-    .map((pem) => releaseKeyOf(createPublicKey(pem)));
+function releaseKeysIn(path: string): string[] {
+  const pems = readFileSync(typedPath(path), "utf8").match(/-----BEGIN PUBLIC KEY.*?END PUBLIC KEY-----/gs);
+  if (!pems) throw new Error(`${path} holds no public key in PEM form`);
+  return pems.map((pem) => releaseKeyOf(createPublicKey(pem)));
+}
 
 function licenceKeyset(path: string): unknown {
   const keyset = KeySet.safeParse(JSON.parse(readFileSync(path, "utf8")));

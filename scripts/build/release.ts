@@ -6,9 +6,16 @@ import type { Embedded } from "../../src/core/embedded";
 import { writeAtomic } from "../../src/core/files";
 import { sha256 } from "../../src/core/hash";
 import { shellQuote } from "../../src/core/text";
-import { archiveName, BINARY_NAME, CHECKSUMS, CHECKSUMS_SIGNATURE, releaseFolder } from "../../src/setup/release";
+import {
+  archiveName,
+  BINARY_NAME,
+  CHECKSUMS,
+  CHECKSUMS_SIGNATURE,
+  listedFor,
+  releaseFolder,
+} from "../../src/setup/release";
 import { releaseKeyOf } from "./inputs";
-import { mustRun, ROOT, type Target } from "./targets";
+import { mustRun, ROOT, TARGETS, type Target } from "./targets";
 
 export interface ReleaseOptions {
   folder: string;
@@ -36,10 +43,17 @@ export async function writeRelease(options: ReleaseOptions): Promise<void> {
   files.set(CHECKSUMS, checksums).set(CHECKSUMS_SIGNATURE, sign("sha256", checksums, signingKey));
 
   for (const [name, bytes] of files) writeAtomic(join(folder, releaseFolder(version), name), bytes);
-  const isPrerelease = version.includes("-");
-  for (const [name, bytes] of isPrerelease ? [] : files) {
+  for (const [name, bytes] of isNewest(folder, version) ? files : []) {
     if (!name.endsWith(".tar.gz")) writeAtomic(join(folder, releaseFolder(), name), bytes);
   }
+}
+
+/** Neither a pre-release nor a patch to an older line becomes what new users get. */
+function isNewest(folder: string, version: string): boolean {
+  const path = join(folder, releaseFolder(), CHECKSUMS);
+  const checksums = existsSync(path) ? readFileSync(path, "utf8") : "";
+  const published = Object.keys(TARGETS).flatMap((target) => listedFor(checksums, target)?.version ?? []);
+  return !version.includes("-") && published.every((other) => Bun.semver.order(version, other) >= 0);
 }
 
 /** Takes binaries that were built on their own platforms, named `shipmoor-<target>`. */

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { codeOf } from "../core/errors";
+import { type InputLimit, refuseOversized } from "../core/files";
 import { lazy } from "../core/memo";
 import { folderOf, nameOf } from "../core/paths";
 import { decodeText } from "../core/text";
@@ -43,6 +44,12 @@ export interface Snapshot {
   preload(paths: Iterable<string>): Promise<void>;
   /** The text files that contain any of the words. */
   search(words: readonly string[]): Promise<string[]>;
+}
+
+/** The bytes of an input that has a limit. One that is over it is refused unread. */
+export function inputIn(snapshot: Snapshot, path: string, limit: InputLimit): Uint8Array | null {
+  if (snapshot.has(path)) refuseOversized(path, snapshot.size(path), limit);
+  return snapshot.bytes(path);
 }
 
 export type Identity = Pick<Snapshot, "repo" | "kind" | "label" | "commit">;

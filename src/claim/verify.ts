@@ -5,7 +5,7 @@ import type { Repository } from "../change/git";
 import type { Snapshot } from "../change/snapshot";
 import { readWorkTree } from "../change/worktree";
 import { type Check, failed, type NamedCheck, passed } from "../core/check";
-import { inputText, readAtMost, unreadableInput } from "../core/files";
+import { inputText, readInputBytes } from "../core/files";
 import { listSome } from "../core/text";
 import { TEST_EVIDENCE_PREDICATE } from "../evidence/passed/statement";
 import { subjectDigest } from "../evidence/passed/subject";
@@ -46,7 +46,7 @@ const CHECK_AGAIN = "Run the check again on the content as it is now.";
 
 /** Checks a statement against the work tree. Nothing that it says is read until its signature holds. */
 export async function verifyStatement(path: string, repo: Repository, trust: Trust): Promise<NamedCheck[]> {
-  const bytes = bytesOf(path);
+  const bytes = readInputBytes(path, STATEMENT_LIMIT);
   const signature = { name: "signature", ...checkSignature(path, bytes, trust) };
   if (signature.status === "failed") return [signature];
   const said = parse(inputText(path, bytes, STATEMENT_LIMIT));
@@ -63,14 +63,6 @@ export async function verifyStatement(path: string, repo: Repository, trust: Tru
     { name: "subject", ...(await checkSubject(said, path, snapshot)) },
     ...(setCheck ? [{ name: "acceptance", ...setCheck }] : []),
   ];
-}
-
-function bytesOf(path: string): Uint8Array {
-  try {
-    return readAtMost(path, STATEMENT_LIMIT.maxBytes);
-  } catch (error) {
-    throw unreadableInput(STATEMENT_LIMIT.what, path, error);
-  }
 }
 
 function parse(text: string): Ours | null {

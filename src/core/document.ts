@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, Lexer, LineCounter, Parser, parseDocument } from "yaml";
 import { z } from "zod";
 import { messageOf, usageError } from "./errors";
 import { nearest } from "./suggest";
@@ -45,8 +45,27 @@ export const listOf = <Item extends z.ZodType>(item: Item) =>
 const dropEmptyKeys = (key: unknown, value: unknown): unknown =>
   value === null && !/^\d*$/.test(String(key)) ? undefined : value;
 
+const MOST_LEVELS = 64;
+const MOST_ITEMS = 2000;
+/** A text this short is read quickly whatever its shape. */
+const SHORT_CHARS = 4000;
+
+/** The library's time grows with the square of a text's depth, and of a mapping's keys. */
+export function refuseOvergrown(what: string, name: string, text: string): void {
+  const parser = new Parser();
+  for (const lexeme of text.length > SHORT_CHARS ? new Lexer().lex(text) : []) {
+    Array.from(parser.next(lexeme));
+    const { stack } = parser;
+    if (stack.length > MOST_LEVELS || stack.some((token) => "items" in token && token.items.length > MOST_ITEMS)) {
+      const limits = `${MOST_LEVELS} levels, or of ${MOST_ITEMS} items in one list or mapping`;
+      throw usageError(`${what} too large: ${name} is over the limit of ${limits}`, "Use a simpler file.");
+    }
+  }
+}
+
 /** Reads YAML (or JSON) against a schema. A mistake is a usage error that gives its line. */
 export function loadDocument<T>(name: string, text: string, kind: DocumentKind<T>): Loaded<T> {
+  refuseOvergrown(kind.what, name, text);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);

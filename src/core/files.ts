@@ -17,7 +17,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { causeOf, codeOf, operationalError, ShipmoorError, usageError } from "./errors";
+import { causeOf, codeOf, operationalError, usageError } from "./errors";
 import { temporaryBeside } from "./temporary";
 import { decodeText, formatBytes } from "./text";
 
@@ -115,15 +115,18 @@ export interface InputLimit {
   maxBytes: number;
 }
 
+export function refuseOversized(name: string, size: number, { what, maxBytes }: InputLimit): void {
+  if (size <= maxBytes) return;
+  throw usageError(`${what} too large: ${name} is over the limit of ${formatBytes(maxBytes)}`, "Use a smaller file.");
+}
+
 /** The text of an input that the user supplied, or a usage error that names what is wrong with it. */
-export function inputText(name: string, bytes: Uint8Array, { what, maxBytes }: InputLimit): string {
-  if (bytes.length > maxBytes) {
-    throw usageError(`${what} too large: ${name} is over the limit of ${formatBytes(maxBytes)}`, "Use a smaller file.");
-  }
+export function inputText(name: string, bytes: Uint8Array, limit: InputLimit): string {
+  refuseOversized(name, bytes.length, limit);
   try {
     return decodeText(bytes, true);
   } catch {
-    throw usageError(`${what} malformed: ${name}: not UTF-8 text`, "Save the file as UTF-8.");
+    throw usageError(`${limit.what} malformed: ${name}: not UTF-8 text`, "Save the file as UTF-8.");
   }
 }
 
@@ -151,9 +154,7 @@ export function readAtMost(path: string, maxBytes: number): Uint8Array {
     while (length < buffer.length) {
       const read = readSome(file, buffer, length);
       if (read === 0 && (length > 0 || !fstatSync(file).isFIFO())) break;
-      if (read === 0 && Date.now() > deadline) {
-        throw usageError(`cannot read ${path}: it is a pipe, and nothing was written to it`, "Put a file there.");
-      }
+      if (read === 0 && Date.now() > deadline) throw new Error("it is a pipe, and nothing was written to it");
       if (read) length += read;
       else Bun.sleepSync(PIPE_PAUSE_MS);
     }
@@ -164,17 +165,19 @@ export function readAtMost(path: string, maxBytes: number): Uint8Array {
 }
 
 export const unreadableInput = (what: string, path: string, error: unknown): Error =>
-  error instanceof ShipmoorError
-    ? error
-    : usageError(`cannot read the ${what} ${path}: ${causeOf(error)}`, "Check the path.");
+  usageError(`cannot read the ${what} ${path}: ${causeOf(error)}`, "Check the path.");
 
-/** Reads a text file that the user named. */
-export function readInput(path: string, limit: InputLimit): string {
+/** The bytes of an input on disk, which messages call `name`. */
+export function readInputBytes(path: string, limit: InputLimit, name = path): Uint8Array {
   let bytes: Uint8Array;
   try {
     bytes = readAtMost(path, limit.maxBytes);
   } catch (error) {
-    throw unreadableInput(limit.what, path, error);
+    throw unreadableInput(limit.what, name, error);
   }
-  return inputText(path, bytes, limit);
+  refuseOversized(name, bytes.length, limit);
+  return bytes;
 }
+
+export const readInput = (path: string, limit: InputLimit, name = path): string =>
+  inputText(name, readInputBytes(path, limit, name), limit);

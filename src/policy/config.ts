@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Snapshot } from "../change/snapshot";
+import { inputIn, type Snapshot } from "../change/snapshot";
 import type { Loaded } from "../core/document";
 import { inputText, readInput } from "../core/files";
 import { memo } from "../core/memo";
@@ -14,7 +14,7 @@ const parserFor = memo((name: string) =>
   memo((text: string) => (require("./schema") as typeof import("./schema")).parseConfig(name, text)),
 );
 
-export const configAt = (path: string, name = path): Loaded<Config> => parserFor(name)(readInput(path, LIMIT));
+export const configAt = (path: string, name = path): Loaded<Config> => parserFor(name)(readInput(path, LIMIT, name));
 
 /** The repository's config as it is on disk, for commands that judge no change. */
 export function configOnDisk(root: string): Loaded<Config> {
@@ -25,7 +25,7 @@ export function configOnDisk(root: string): Loaded<Config> {
 export function configIn(snapshot: Snapshot): Loaded<Config> {
   // The disk also has a config that git ignores.
   if (snapshot.kind === "worktree") return configOnDisk(snapshot.repo.root);
-  const bytes = snapshot.bytes(CONFIG_FILE);
+  const bytes = inputIn(snapshot, CONFIG_FILE, LIMIT);
   return bytes ? parserFor(CONFIG_FILE)(inputText(CONFIG_FILE, bytes, LIMIT)) : NO_FILE;
 }
 

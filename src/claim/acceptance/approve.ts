@@ -2,7 +2,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { type Repository, stage } from "../../change/git";
 import { readWorkTree } from "../../change/worktree";
 import { usageError } from "../../core/errors";
-import { inputText, readAtMost, writeAtomic } from "../../core/files";
+import { inputText, readInput, readInputBytes, writeAtomic } from "../../core/files";
 import { pathInside, statePath } from "../../core/state";
 import { shellQuote } from "../../core/text";
 import { type AcceptanceSet, parseSet, SET_LIMIT } from "./criteria";
@@ -36,7 +36,10 @@ export async function approve(repo: Repository, options: { typedPath?: string; t
 
   // A draft replaces only a set that git can give back.
   const committed = snapshot.has(path) && !sinceHead.has(path);
-  const promotedDraft = draft !== null && (!exists || (committed && !options.typedPath));
+  const drafted = draft && withoutDraftHeader(inputText(DRAFT_PATH, draft, SET_LIMIT));
+  const isReplaceable = !exists || (committed && !options.typedPath);
+  // A run that was cut short leaves both, the same.
+  const promotedDraft = drafted !== null && (isReplaceable || readInput(file, SET_LIMIT, path) === drafted);
   if (draft && !promotedDraft && !options.typedPath && statSync(draftFile).mtimeMs > statSync(file).mtimeMs) {
     throw usageError(
       `approving ${DRAFT_PATH} would overwrite ${path}, which is not committed`,
@@ -44,11 +47,12 @@ export async function approve(repo: Repository, options: { typedPath?: string; t
     );
   }
 
-  const set = promotedDraft ? parseSet(DRAFT_PATH, draft) : parseSet(path, readAtMost(file, SET_LIMIT.maxBytes));
-  if (promotedDraft) writeAtomic(file, withoutDraftHeader(inputText(DRAFT_PATH, draft, SET_LIMIT)));
+  const set =
+    draft && promotedDraft ? parseSet(DRAFT_PATH, draft) : parseSet(path, readInputBytes(file, SET_LIMIT, path));
+  if (promotedDraft) writeAtomic(file, drafted);
   const pinPath = pinPathOf(path);
   writeAtomic(pathInside(repo.root, pinPath), pinText(set, options.ticket));
   await stage(repo, [path, pinPath]);
-  if (promotedDraft) rmSync(draftFile);
+  if (promotedDraft) rmSync(draftFile, { force: true });
   return { set, path, pinPath, promotedDraft };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { readAtMost, writeAtomic } from "../../core/files";
+import { readInputBytes, writeAtomic } from "../../core/files";
 import { sha256 } from "../../core/hash";
 import { maskSecrets } from "../../core/secrets";
 import { statePath } from "../../core/state";
@@ -33,7 +33,7 @@ export interface Draft {
 
 export function readDraft(root: string): Uint8Array | null {
   const path = join(root, DRAFT_PATH);
-  return existsSync(path) ? readAtMost(path, SET_LIMIT.maxBytes) : null;
+  return existsSync(path) ? readInputBytes(path, SET_LIMIT, DRAFT_PATH) : null;
 }
 
 /** A draft derived afresh from the intent, unless somebody edited the one that is there. */

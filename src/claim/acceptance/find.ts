@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Change } from "../../change/change";
-import type { Snapshot } from "../../change/snapshot";
+import { inputIn, type Snapshot } from "../../change/snapshot";
 import { usageError } from "../../core/errors";
-import { readAtMost } from "../../core/files";
+import { readInputBytes } from "../../core/files";
 import { inFolder } from "../../core/paths";
 import { agree } from "../intent/agreement";
 import { type AcceptanceSet, hashesOf, parseSet, SET_LIMIT } from "./criteria";
@@ -19,8 +19,8 @@ export interface FoundSet extends AcceptanceSet {
 
 /** A set that some snapshot holds. One that does not parse there promises nothing. */
 export function setIn(snapshot: Snapshot, path: string): AcceptanceSet | null {
-  const bytes = snapshot.bytes(path);
   try {
+    const bytes = inputIn(snapshot, path, SET_LIMIT);
     return bytes && parseSet(path, bytes);
   } catch {
     return null;
@@ -53,12 +53,12 @@ export function findSet(change: Change, intent: string | undefined, typedPath?: 
   // A set that git ignores, or that lies outside the repository, can be read but is not approved.
   const onDisk = resolve(repo.root, path);
   const readsDisk = (typedPath !== undefined || head.kind === "worktree") && existsSync(onDisk);
-  const bytes = head.bytes(path) ?? (readsDisk ? readAtMost(onDisk, SET_LIMIT.maxBytes) : null);
+  const bytes = inputIn(head, path, SET_LIMIT) ?? (readsDisk ? readInputBytes(onDisk, SET_LIMIT, path) : null);
   if (!bytes && typedPath) throw usageError(`no acceptance set at ${typedPath}`, "Check the path.");
   if (!bytes) return null;
 
   const set = parseSet(path, bytes);
-  const pinBytes = head.bytes(pinPathOf(path));
+  const pinBytes = inputIn(head, pinPathOf(path), SET_LIMIT);
   const pin = pinBytes && verifiedPin(path, set, pinBytes);
   if (!head.has(path) || untracked.has(path)) return { ...set, path, pin, approval: "none" };
   const basePath = change.files.find((file) => file.path === path)?.basePath ?? path;

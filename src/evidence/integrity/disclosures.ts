@@ -1,11 +1,13 @@
 // `.shipmoor/test-removals`: lines of `<test id or file> # <reason>`. Only those that a change adds speak for it.
 
 import type { Change } from "../../change/change";
+import { refuseOversized } from "../../core/files";
 import { STATE_FOLDER } from "../../core/state";
 import type { Disclosure } from "./result";
 
 export const REMOVALS_FILE = `${STATE_FOLDER}/test-removals`;
 
+const LIMIT = { what: "list of removals", maxBytes: 1 << 20 };
 const NO_REASON_YET = "<reason>";
 
 const spaced = (text: string): string => text.normalize("NFC").trim().replace(/\s+/g, " ");
@@ -35,6 +37,7 @@ export function parseDisclosures(
 
 export function disclosuresOf(change: Change, known: ReadonlySet<string>): Disclosure[] {
   if (!change.files.some(({ path }) => path === REMOVALS_FILE)) return [];
+  refuseOversized(REMOVALS_FILE, change.head.size(REMOVALS_FILE), LIMIT);
   return parseDisclosures(change.base.text(REMOVALS_FILE), change.head.text(REMOVALS_FILE), known);
 }
 

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, usageError } from "../../core/errors";
-import { createPrivate } from "../../core/files";
+import { createPrivate, unwritable } from "../../core/files";
 import { shellQuote } from "../../core/text";
 import { epochSeconds } from "../time";
 
@@ -63,8 +63,10 @@ export function openStore(dir: string): Store {
     );
     migrate(db, MIGRATIONS);
   } catch (error) {
-    const damaged = /NOTADB|CORRUPT/.test(codeOf(error) ?? "");
-    throw damaged ? usageError(`${path} is damaged, or not a database`, "Restore it from a backup.") : error;
+    const code = codeOf(error) ?? "";
+    if (/NOTADB|CORRUPT/.test(code))
+      throw usageError(`${path} is damaged, or not a database`, "Restore it from a backup.");
+    throw code.startsWith("SQLITE_") ? unwritable(path, error) : error;
   }
   return { dir, db, now: epochSeconds };
 }

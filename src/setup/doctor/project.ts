@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../../change/git";
+import { inputIn } from "../../change/snapshot";
 import { readWorkTree } from "../../change/worktree";
-import { parseSet } from "../../claim/acceptance/criteria";
+import { parseSet, SET_LIMIT } from "../../claim/acceptance/criteria";
 import { setPathsIn } from "../../claim/acceptance/find";
 import { verifiedPin } from "../../claim/acceptance/pin";
 import { pinPathOf } from "../../claim/acceptance/places";
@@ -30,8 +31,8 @@ export function checkConfig(root: string): Check {
 export async function checkAcceptance(repo: Repository): Promise<Check | Check[]> {
   const { snapshot, untracked } = await readWorkTree(repo);
   const checks = setPathsIn(snapshot).map((path) => {
-    const set = parseSet(path, snapshot.bytes(path) ?? new Uint8Array());
-    const pin = snapshot.bytes(pinPathOf(path));
+    const set = parseSet(path, inputIn(snapshot, path, SET_LIMIT) ?? new Uint8Array());
+    const pin = inputIn(snapshot, pinPathOf(path), SET_LIMIT);
     if (pin) verifiedPin(path, set, pin);
     return untracked.has(path)
       ? warning(`${path} is not approved`, `Read it, then run: git add ${shellQuote(path)}`)

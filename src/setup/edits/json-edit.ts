@@ -1,14 +1,26 @@
 // Edits to JSON text that touch no byte around them, and undo each other. The library's own `modify` reformats the
 // neighbouring lines.
 
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { usageError } from "../../core/errors";
 import { lineEndOf } from "./project-file";
 
 export type JsonPath = readonly (string | number)[];
 
+const MOST_LEVELS = 100;
+
+function refuseDeep(text: string, name: string): void {
+  let depth = 0;
+  const onBegin = (): void => {
+    if (++depth > MOST_LEVELS) throw usageError(`${name} is nested over ${MOST_LEVELS} deep`, "It was left as it is.");
+  };
+  const onEnd = (): void => void depth--;
+  visit(text, { onObjectBegin: onBegin, onArrayBegin: onBegin, onObjectEnd: onEnd, onArrayEnd: onEnd });
+}
+
 /** The tree of strict JSON, which is all that the agents read. */
 export function parseJson(text: string, name = "the text"): Node {
+  refuseDeep(text, name);
   const errors: ParseError[] = [];
   const tree = parseTree(text.replace(/^\uFEFF/, " "), errors, { disallowComments: true });
   const [first] = errors;

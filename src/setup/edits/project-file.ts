@@ -3,7 +3,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { operationalError, usageError } from "../../core/errors";
-import { inputText, modeOf, readAtMost, unreadableInput, writeAtomic } from "../../core/files";
+import { inputText, modeOf, readInputBytes, writeAtomic } from "../../core/files";
 import { foldersAbove } from "../../core/paths";
 import { pathInside } from "../../core/state";
 
@@ -28,12 +28,7 @@ function destination(path: string, links = 0): string {
 
 function read(path: string, name: string): string | null {
   if (!existsSync(path)) return null;
-  let bytes: Uint8Array;
-  try {
-    bytes = readAtMost(path, LIMIT.maxBytes);
-  } catch (error) {
-    throw unreadableInput("file", name, error);
-  }
+  const bytes = readInputBytes(path, LIMIT, name);
   // This refuses what would not survive being written back.
   inputText(name, bytes, LIMIT);
   return Buffer.from(bytes).toString();

@@ -1,6 +1,7 @@
 // Sets `harness.mode` in the config, and leaves the rest of the file as it is.
 
 import { isMap, isScalar, parseDocument } from "yaml";
+import { refuseOvergrown } from "../../core/document";
 import { ShipmoorError, usageError } from "../../core/errors";
 import { CONFIG_FILE } from "../../policy/defaults";
 import { parseConfig } from "../../policy/schema";
@@ -44,6 +45,7 @@ function withMode(text: string, mode: string): string {
 
 export function setMode(root: string, mode: string): void {
   const { text, save } = openProjectFile(root, CONFIG_FILE);
+  refuseOvergrown("config", CONFIG_FILE, text ?? "");
   const edited = withMode(text ?? STARTER, mode);
   const result = attempt(() => parseConfig(CONFIG_FILE, edited).value);
   if (result instanceof ShipmoorError || result.harness.mode !== mode) {
