@@ -205,6 +205,21 @@ describe("plan free", () => {
     expect([used(env), repo.started()]).toEqual([0, []]);
   });
 
+  test("nor does a usage error about a set that only a test run could show to be stale", () => {
+    const env = licensed("free");
+    const repo = project().write({
+      [SET]: 'goal: Add notes\nacceptance_criteria: [{ text: Notes exist, tests: ["a.test.mjs::a"] }]\n',
+      "ticket.md": "Add notes\n",
+    });
+    repo.run(["claim-check", "approve", "--intent-ticket", "ticket.md"]);
+    repo.commit();
+    repo.write({ "ticket.md": "Add notes, or not\n" });
+    expect(repo.check(env, "--intent-ticket", "ticket.md").stderr).toContain("acceptance set tampered");
+    repo.write({ [`${SET}.draft`]: "- [" });
+    expect(repo.check(env).stderr).toContain("acceptance set malformed");
+    expect([used(env), repo.started()]).toEqual([0, []]);
+  });
+
   test("does not reuse a recorded run, as ic does", () => {
     const [repo, ic] = [project(), licensed("ic")];
     expect(run(["test-evidence", "run", "--", "node --test"], ic, { cwd: repo.root }).code).toBe(0);

@@ -88,6 +88,7 @@ describeWith("curl --version && openssl version", "install.sh", () => {
   test("takes the newest version, or the one that is named", async () => {
     const [host, folder] = [await nextRelease(), oldInstall()];
     await publishScript(host, "100.0.0-rc.1", KEY);
+    await publishScript(host, "98.0.1", KEY);
     await pipe(host.installer, folder);
     expect(versionIn(folder)).toBe(`shipmoor ${NEXT}`);
     await pipe(host.installer, folder, { SHIPMOOR_VERSION: "v100.0.0-rc.1" });
@@ -99,6 +100,15 @@ describeWith("curl --version && openssl version", "install.sh", () => {
     const { code, stderr } = await pipe(host.installer, folder, await spoil(host));
     expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
     expect([versionIn(folder), readdirSync(folder)]).toEqual(["old", ["shipmoor"]]);
+  });
+
+  test("clears away what a killed installer left", async () => {
+    const [host, folder] = [await nextRelease(), oldInstall()];
+    await publishScript(host, "99.0.1", KEY, "kill -9 $INSTALLER");
+    await pipe(`export INSTALLER=$$\n${host.installer}`, folder, { SHIPMOOR_VERSION: "99.0.1" });
+    expect([versionIn(folder), readdirSync(folder).length]).toEqual(["old", 2]);
+    await pipe(host.installer, folder, { SHIPMOOR_VERSION: NEXT });
+    expect([versionIn(folder), readdirSync(folder)]).toEqual([`shipmoor ${NEXT}`, ["shipmoor"]]);
   });
 
   test("cut short at any line, it does nothing", async () => {
@@ -159,6 +169,15 @@ describe("upgrade", () => {
     expect((await upgrade(host, ["--check"])).stdout).toContain(`${NEXT} is available`);
     expect(versionIn(folder)).toBe(`shipmoor ${VERSION}`);
     expect(await upgrade(host)).toMatchObject({ code: 0 });
+    expect([versionIn(folder), readdirSync(folder)]).toEqual([`shipmoor ${NEXT}`, ["shipmoor"]]);
+  });
+
+  test("it clears away what a killed upgrade left", async () => {
+    const [host, { folder, upgrade }] = [await nextRelease(), installed()];
+    await publishScript(host, "99.0.1", KEY, "kill -9 $PPID");
+    await upgrade(host);
+    expect([versionIn(folder), readdirSync(folder).length]).toEqual([`shipmoor ${VERSION}`, 2]);
+    await upgrade(host, [NEXT]);
     expect([versionIn(folder), readdirSync(folder)]).toEqual([`shipmoor ${NEXT}`, ["shipmoor"]]);
   });
 

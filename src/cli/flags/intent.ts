@@ -10,5 +10,9 @@ export const INTENT_ARGS = {
 } as const satisfies Args;
 
 export const ACCEPTANCE_ARG = {
-  acceptance: { type: "string", valueHint: "PATH", description: "The acceptance set to use" },
+  acceptance: {
+    type: "string",
+    valueHint: "PATH",
+    description: "The acceptance set (default: the one that the change touches, or acceptance.yaml)",
+  },
 } as const satisfies Args;

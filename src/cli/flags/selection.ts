@@ -8,11 +8,11 @@ import { loadPolicy, type Policy } from "../../policy/policy";
 import type { Args, Values } from "../command";
 
 export const TARGET_ARG = {
-  target: { type: "positional", description: "A path that finds the repository and narrows the report (default: .)" },
+  target: { type: "positional", description: "A path in the repository (default: .)" },
 } as const satisfies Args;
 
 export const SELECTION_ARGS = {
-  ...TARGET_ARG,
+  target: { type: "positional", description: "A path that finds the repository and narrows the report (default: .)" },
   changed: { type: "boolean", description: "Check uncommitted work: HEAD to the work tree" },
   staged: { type: "boolean", description: "Check what is staged: HEAD to the index" },
   from: { type: "string", valueHint: "REV", description: "Check from the merge base with this revision" },

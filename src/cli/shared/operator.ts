@@ -18,7 +18,11 @@ const MOST_DAYS = 366;
 export const termArgs = (defaultDays: number) =>
   ({
     email: { ...EMAIL, required: true },
-    days: { type: "string", valueHint: "N", description: `How long it is valid (default: ${defaultDays})` },
+    days: {
+      type: "string",
+      valueHint: "N",
+      description: `How long it is valid, up to ${MOST_DAYS} (default: ${defaultDays})`,
+    },
     label: { type: "string", valueHint: "TEXT", description: "A note to know it by in `service grants`" },
   }) as const satisfies Args;
 

@@ -25,7 +25,7 @@ export const command = defineCommand({
     ...REPORT_ARG,
     ...AGENT_ARG,
     "floor-only": { type: "boolean", description: "Use no model, whatever the config says" },
-    "vsa-out": { type: "string", valueHint: "PATH", description: "Where to write the verification summary" },
+    "vsa-out": { type: "string", valueHint: "PATH", description: "Write the signed statement here, not in .shipmoor/" },
     ...KEYLESS_ARG,
     "trace-out": { type: "string", valueHint: "PATH", description: "Write what ran for each criterion, as JSON" },
     ...OUTPUT_ARGS,

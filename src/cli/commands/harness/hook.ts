@@ -7,7 +7,11 @@ import { defineCommand } from "../../command";
 export const command = defineCommand({
   args: {
     agent: { type: "positional", required: true, description: AGENTS.map(({ hookName }) => hookName).join(", ") },
-    event: { type: "positional", required: true, description: "The event on stdin, as in post-tool-use or stop" },
+    event: {
+      type: "positional",
+      required: true,
+      description: "Such as post-tool-use or stop. The agent sends its JSON on stdin",
+    },
   },
   async run({ agent, event }) {
     const { json, stderr, exitCode = EXIT.pass } = (await answerHook(agent, event, await readPayload())) ?? {};

@@ -37,7 +37,7 @@ const lineOf = (words: string[]): string =>
 
 export const command = defineCommand({
   args: {
-    words: {
+    command: {
       type: "positional",
       multiple: true,
       description: "After --: the test command (default: tests.command, or as detected)",
@@ -45,7 +45,7 @@ export const command = defineCommand({
     config: { type: "string", valueHint: "PATH", description: "Use this config, trusted as given" },
     ...JSON_ARG,
   },
-  async run({ words, config, json }) {
+  async run({ command: words, config, json }) {
     const { repo } = await locateInGit(".");
     const toStderr = (text: string): void => console.error("%s", text);
     const streams = { stdout: relay(json ? toStderr : (text) => console.log("%s", text)), stderr: relay(toStderr) };
