@@ -1,6 +1,6 @@
 import { isWithin } from "../core/paths";
-import { objectIds } from "./digest";
 import type { Location, Repository } from "./git";
+import { objectIds } from "./object-ids";
 import { type Range, resolveRange, type Selection } from "./range";
 import { findRenames } from "./renames";
 import { type Entry, overlay, type Snapshot } from "./snapshot";

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { codeOf, operationalError, usageError } from "../core/errors";
-import { lazy } from "../core/memo";
-import { childEnv, runTool, runToolSync, type ToolResult } from "../core/process";
+import { memo } from "../core/memo";
+import { childEnv, runTool, runToolSync, type ToolOptions, type ToolResult } from "../core/process";
 
 export interface Repository {
   /** Absolute, with symlinks resolved. */
@@ -20,8 +20,16 @@ export interface Location {
   target: string;
 }
 
-// Git's own variables are kept: under a git hook they name the index that is being committed.
-const gitEnv = lazy(() => childEnv({ GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" }, true));
+const SETTINGS = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+const envKeepingGit = memo((keepGit: boolean) => childEnv(SETTINGS, keepGit));
+const submodules = new Set<string>();
+
+/** Under a git hook, git's own variables name the index that is being committed. They say nothing of a submodule. */
+const toolOptions = (cwd: string, stdin?: string): ToolOptions => ({
+  cwd,
+  env: envKeepingGit(!submodules.has(cwd)),
+  stdin,
+});
 
 function explained(error: unknown): unknown {
   return codeOf(error) === "ENOENT" ? operationalError("git is not on PATH", "Install git 2.31 or later.") : error;
@@ -29,7 +37,7 @@ function explained(error: unknown): unknown {
 
 export async function tryGit(cwd: string, args: string[], stdin?: string): Promise<ToolResult> {
   try {
-    return await runTool(["git", ...args], { cwd, env: gitEnv(), stdin });
+    return await runTool(["git", ...args], toolOptions(cwd, stdin));
   } catch (error) {
     throw explained(error);
   }
@@ -50,7 +58,7 @@ export async function git(cwd: string, args: string[], stdin?: string): Promise<
 }
 
 export function gitSync(cwd: string, args: string[], stdin?: string): Buffer {
-  return succeeded(args, runToolSync(["git", ...args], { cwd, env: gitEnv(), stdin }));
+  return succeeded(args, runToolSync(["git", ...args], toolOptions(cwd, stdin)));
 }
 
 /** The trimmed answer to a question that git may decline, such as resolving a name. */
@@ -91,6 +99,13 @@ export async function locateInGit(path: string): Promise<Location> {
   const location = await locate(path);
   if (location.repo.commonDir !== null) return location;
   throw usageError(`not a git repository: ${location.repo.root}`, "Run this inside a repository, or `git init` first.");
+}
+
+/** Null for a submodule that is not checked out. */
+export async function submoduleAt({ root }: Repository, path: string): Promise<Repository | null> {
+  const folder = `${root}/${path}`;
+  submodules.add(folder);
+  return existsSync(`${folder}/.git`) ? (await locate(folder)).repo : null;
 }
 
 /** Stages paths. The one place where we change the user's index, and only at their word. */

@@ -1,10 +1,11 @@
-// Git's lists of every file. Most runs ask about a few paths, so a list is parsed only once more is wanted.
+// Git's lists of every file. Most runs ask about a few paths, and git sorts its lists, so they are searched as they
+// came, and parsed only once everything is wanted.
 
-import { lazy } from "../core/memo";
+import { lazy, memo } from "../core/memo";
+import { childrenIn, nameOf } from "../core/paths";
 import type { Entry, Files } from "./snapshot";
 
-/** About as many searches of the text as cost the same as parsing all of it. */
-const MOST_SEARCHES = 40;
+const [END, TAB] = [0, 9];
 
 const pathIn = (record: string): string => record.slice(record.indexOf("\t") + 1);
 
@@ -19,41 +20,71 @@ export function treeEntry(record: string): Entry {
   return { path: pathIn(record), mode: record.slice(0, 6), oid, onDisk: false };
 }
 
-/** The files in `-z` output whose records end in a tab and a path. Of two records for one path, the last counts. */
-export function listedFiles(output: Buffer, entryOf: (record: string) => Entry | undefined): Files {
-  const text = lazy(() => output.toString());
-  const searched = new Map<string, Entry | undefined>();
+/** The whole records of `-z` output that hold some text. */
+export function recordsWith(output: Buffer, text: string): string[] {
+  const found: string[] = [];
+  for (let at = output.indexOf(text); at !== -1; ) {
+    const end = output.indexOf(END, at);
+    found.push(output.toString("utf8", output.lastIndexOf(END, at) + 1, end));
+    at = output.indexOf(text, end + 1);
+  }
+  return found;
+}
+
+/** The files in `-z` output whose records end in a tab and a path. Of two records for one path, the first counts. */
+export function listedFiles(output: Buffer, entryOf: (record: string) => Entry): Files {
+  // An entry serves as a cache key, so a path must always give the same object.
+  const handedOut = new Map<string, Entry | undefined>();
   let all: Map<string, Entry> | undefined;
 
-  function search(path: string): Entry | undefined {
-    const ending = `\t${path}\0`;
-    let found: Entry | undefined;
-    for (let at = text().indexOf(ending); at !== -1; at = text().indexOf(ending, at + 1)) {
-      const entry = entryOf(text().slice(text().lastIndexOf("\0", at) + 1, at + ending.length - 1));
-      // The tab may have been part of a longer name.
-      if (entry?.path === path) found = entry;
+  /** The first record whose path does not sort before `path`; empty if there is none. */
+  function recordFrom(path: string): string {
+    const wanted = Buffer.from(path);
+    let [low, high] = [0, output.length];
+    while (low < high) {
+      const start = output.lastIndexOf(END, Math.max(0, ((low + high) >> 1) - 1)) + 1;
+      const end = output.indexOf(END, start);
+      if (wanted.compare(output, output.indexOf(TAB, start) + 1, end) > 0) low = end + 1;
+      else high = start;
     }
-    return found;
+    return output.toString("utf8", low, Math.max(low, output.indexOf(END, low)));
   }
 
-  function entries(): Map<string, Entry> {
-    if (all) return all;
-    all = new Map();
-    for (const record of text().split("\0")) {
-      const entry = record && entryOf(record);
-      if (entry) all.set(entry.path, entry);
+  function entry(path: string): Entry | undefined {
+    if (all) return all.get(path);
+    if (!handedOut.has(path)) {
+      const record = recordFrom(path);
+      handedOut.set(path, record && pathIn(record) === path ? entryOf(record) : undefined);
     }
-    // An entry serves as a cache key, so those that were handed out must stay the same objects.
-    for (const [path, entry] of searched) if (entry) all.set(path, entry);
-    return all;
+    return handedOut.get(path);
   }
 
-  return {
-    entries,
-    entry(path) {
-      if (all || searched.size === MOST_SEARCHES) return entries().get(path);
-      if (!searched.has(path)) searched.set(path, search(path));
-      return searched.get(path);
-    },
-  };
+  function children(folder: string): Set<string> | undefined {
+    const prefix = folder && `${folder}/`;
+    const names = new Set<string>();
+    for (let path = pathIn(recordFrom(prefix)); path !== "" && path.startsWith(prefix); ) {
+      const [name = "", below] = path.slice(prefix.length).split("/", 2);
+      // A name that is not UTF-8 cannot be searched for.
+      if (name.includes("\uFFFD")) return childrenIn(entries().keys()).get(folder);
+      names.add(name);
+      // "0" comes just after "/", so it leads past all that a folder holds.
+      path = pathIn(recordFrom(prefix + name + (below === undefined ? "\0" : "0")));
+    }
+    return names.size > 0 ? names : undefined;
+  }
+
+  const entries = lazy(() => {
+    const parsed = new Map<string, Entry>();
+    for (const record of output.toString().split("\0")) {
+      const path = pathIn(record);
+      if (path && !parsed.has(path)) parsed.set(path, handedOut.get(path) ?? entryOf(record));
+    }
+    all = parsed;
+    return parsed;
+  });
+
+  const named = (name: string): string[] =>
+    [...new Set(recordsWith(output, `${name}\0`).map(pathIn))].filter((path) => nameOf(path) === name);
+
+  return { entries, entry, children: memo(children), named };
 }

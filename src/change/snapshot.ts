@@ -1,10 +1,11 @@
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { codeOf } from "../core/errors";
 import { type InputLimit, refuseOversized } from "../core/files";
-import { lazy } from "../core/memo";
-import { folderOf, nameOf } from "../core/paths";
+import { lazy, memo } from "../core/memo";
+import { childrenIn, inFolder, nameOf } from "../core/paths";
 import { decodeText } from "../core/text";
-import { git, gitSync, type Repository } from "./git";
+import { readBlobSync, readBlobs } from "./blobs";
+import type { Repository } from "./git";
 
 export const MODE = { file: "100644", executable: "100755", symlink: "120000", submodule: "160000" } as const;
 
@@ -20,7 +21,7 @@ export interface Entry {
   content?: Uint8Array;
 }
 
-export const isRegular = (entry: Entry): boolean => entry.mode.startsWith("100");
+export const isRegular = (entry: Entry | null | undefined): boolean => entry?.mode.startsWith("100") ?? false;
 
 /** The files of a commit, the index or the work tree. */
 export interface Snapshot {
@@ -29,11 +30,14 @@ export interface Snapshot {
   /** How reports name it. */
   readonly label: string;
   readonly commit: string | null;
+  /** Costs more the larger the repository is. The next four do not. */
   entries(): ReadonlyMap<string, Entry>;
   entry(path: string): Entry | undefined;
   has(path: string): boolean;
   /** The names directly inside a folder; undefined when there is no such folder. */
   children(folder: string): ReadonlySet<string> | undefined;
+  /** The files that have this name, in any folder. */
+  named(name: string): string[];
   /** Null for a missing file or a submodule. A symlink reads as its target's name. */
   bytes(path: string): Uint8Array | null;
   /** With LF line ends and no byte order mark. */
@@ -55,30 +59,51 @@ export function inputIn(snapshot: Snapshot, path: string, limit: InputLimit): Ui
 export type Identity = Pick<Snapshot, "repo" | "kind" | "label" | "commit">;
 export type Search = Snapshot["search"];
 
-export type Files = Pick<Snapshot, "entries" | "entry">;
+export type Files = Pick<Snapshot, "entries" | "entry" | "children" | "named">;
 
-export const filesIn = (entries: ReadonlyMap<string, Entry>): Files => ({
-  entries: () => entries,
-  entry: (path) => entries.get(path),
-});
+export const NO_FILES: Files = {
+  entries: () => new Map(),
+  entry: () => undefined,
+  children: () => undefined,
+  named: () => [],
+};
 
-/** `parent` with some files replaced, or removed where the value is null. */
-export function overlay(
-  parent: Snapshot,
-  changes: ReadonlyMap<string, Entry | null>,
-  identity: Partial<Identity> = {},
-): Snapshot {
+/** For each path, the version that replaces another; null where the file is removed. */
+export type Changes = ReadonlyMap<string, Entry | null>;
+
+function changedFiles(parent: Files, changes: Changes): Files {
+  const entry = (path: string) => (changes.has(path) ? (changes.get(path) ?? undefined) : parent.entry(path));
   const entries = lazy(() => {
+    if (changes.size === 0) return parent.entries();
     const merged = new Map(parent.entries());
-    for (const [path, entry] of changes) {
-      if (entry) merged.set(path, entry);
+    for (const [path, changed] of changes) {
+      if (changed) merged.set(path, changed);
       else merged.delete(path);
     }
     return merged;
   });
+  const changedIn = lazy(() => childrenIn(changes.keys()));
+  const children = memo((folder: string): ReadonlySet<string> | undefined => {
+    const changed = changedIn().get(folder);
+    if (!changed) return parent.children(folder);
+    const names = new Set(parent.children(folder));
+    for (const name of changed) {
+      const path = inFolder(folder, name);
+      if (entry(path) || children(path)) names.add(name);
+      else names.delete(name);
+    }
+    return names.size > 0 ? names : undefined;
+  });
+  const named = (name: string): string[] =>
+    [...new Set([...parent.named(name), ...changes.keys()])].filter((path) => nameOf(path) === name && entry(path));
+  return { entries, entry, children, named };
+}
+
+/** `parent` with some files replaced or removed. */
+export function overlay(parent: Snapshot, changes: Changes, identity: Partial<Identity> = {}): Snapshot {
   const snapshot: Snapshot = makeSnapshot(
     { repo: parent.repo, kind: "derived", label: parent.label, commit: null, ...identity },
-    { entries, entry: (path) => (changes.has(path) ? (changes.get(path) ?? undefined) : parent.entry(path)) },
+    changedFiles(parent, changes),
     async (words) => {
       const [inherited, own] = await Promise.all([
         parent.search(words),
@@ -90,12 +115,19 @@ export function overlay(
   return snapshot;
 }
 
+/** A version of a file that exists only in memory. */
+export const entryWith = (path: string, content: string | Uint8Array, mode: string = MODE.file): Entry => ({
+  path,
+  mode,
+  oid: null,
+  onDisk: false,
+  content: Buffer.from(content),
+});
+
 /** `parent` with some files rewritten, or removed where the text is null. */
 export function withTexts(parent: Snapshot, texts: ReadonlyMap<string, string | null>): Snapshot {
-  const entryFor = (path: string, text: string): Entry => {
-    const mode = parent.entry(path)?.mode === MODE.executable ? MODE.executable : MODE.file;
-    return { path, mode, oid: null, onDisk: false, content: Buffer.from(text) };
-  };
+  const entryFor = (path: string, text: string): Entry =>
+    entryWith(path, text, parent.entry(path)?.mode === MODE.executable ? MODE.executable : MODE.file);
   return overlay(
     parent,
     new Map([...texts].map(([path, text]) => [path, text === null ? null : entryFor(path, text)])),
@@ -110,15 +142,14 @@ async function containing(snapshot: Snapshot, paths: string[], words: readonly s
   });
 }
 
-export function makeSnapshot(identity: Identity, { entries, entry }: Files, search?: Search): Snapshot {
+export function makeSnapshot(identity: Identity, files: Files, search?: Search): Snapshot {
   const { root } = identity.repo;
-  const folders = lazy(() => indexFolders(entries().keys()));
+  const { entries, entry } = files;
   const snapshot: Snapshot = {
     ...identity,
-    entries,
-    entry,
+    ...files,
     has: (path) => entry(path) !== undefined,
-    children: (folder) => folders().get(folder),
+    children: (folder) => files.children(folder) ?? (folder === "" ? new Set() : undefined),
     bytes(path) {
       const found = entry(path);
       return found ? read(root, found) : null;
@@ -137,7 +168,7 @@ export function makeSnapshot(identity: Identity, { entries, entry }: Files, sear
         .filter((found) => !found.onDisk && isUnread(found));
       const fresh = wanted.filter((found) => !loading.has(found));
       if (fresh.length > 0) {
-        const filled = git(root, CAT_FILE, request(fresh)).then((output) => fill(fresh, output));
+        const filled = fill(root, fresh);
         for (const found of fresh) loading.set(found, filled);
       }
       await Promise.all(new Set(wanted.map((found) => loading.get(found))));
@@ -147,36 +178,15 @@ export function makeSnapshot(identity: Identity, { entries, entry }: Files, sear
   return snapshot;
 }
 
-function indexFolders(paths: Iterable<string>): Map<string, Set<string>> {
-  const folders = new Map([["", new Set<string>()]]);
-  const add = (path: string): void => {
-    const folder = folderOf(path);
-    if (!folders.has(folder)) {
-      folders.set(folder, new Set());
-      add(folder);
-    }
-    folders.get(folder)?.add(nameOf(path));
-  };
-  for (const path of paths) add(path);
-  return folders;
-}
-
 /** Blobs that git has been asked for, so that two callers share one call. */
 const loading = new WeakMap<Entry, Promise<void>>();
 
-const CAT_FILE = ["cat-file", "--batch"];
 const isUnread = (entry: Entry): boolean => !entry.content && entry.oid !== null && entry.mode !== MODE.submodule;
-const request = (entries: Entry[]): string => entries.map(({ oid }) => `${oid}\n`).join("");
 
-function fill(entries: Entry[], output: Buffer): void {
-  let at = 0;
-  for (const entry of entries) {
-    const start = output.indexOf(10, at) + 1;
-    const size = Number(output.toString("latin1", at, start).split(" ")[2]);
-    const missing = Number.isNaN(size);
-    if (!missing) entry.content = output.subarray(start, start + size);
-    at = missing ? start : start + size + 1;
-  }
+async function fill(root: string, entries: Entry[]): Promise<void> {
+  const ids = entries.map(({ oid }) => oid as string);
+  const blobs = await readBlobs(root, ids);
+  for (const [at, entry] of entries.entries()) entry.content = blobs[at]?.content;
 }
 
 function read(root: string, entry: Entry): Uint8Array | null {
@@ -189,6 +199,6 @@ function read(root: string, entry: Entry): Uint8Array | null {
       if (!["ENOENT", "ENOTDIR", "EINVAL"].includes(codeOf(error) ?? "")) throw error;
     }
   }
-  if (isUnread(entry)) fill([entry], gitSync(root, CAT_FILE, request([entry])));
+  if (isUnread(entry)) entry.content = readBlobSync(root, entry.oid as string)?.content;
   return entry.content ?? null;
 }

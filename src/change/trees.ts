@@ -1,12 +1,15 @@
 import { git, type Repository, records, succeeded, tryGit } from "./git";
 import { indexEntry, listedFiles, treeEntry } from "./listing";
-import { type Entry, filesIn, makeSnapshot, type Search, type Snapshot } from "./snapshot";
+import { type Entry, makeSnapshot, NO_FILES, overlay, type Search, type Snapshot } from "./snapshot";
 
 /** For each path that differs, the version on the older side; null where that side lacks the file. */
 export type Before = Map<string, Entry | null>;
 
+/** The mode that git gives a side which lacks the file. */
+export const ABSENT = "000000";
+
 export function storedEntry(path: string, mode = "", oid = ""): Entry | null {
-  return mode === "000000" ? null : { path, mode, oid, onDisk: false };
+  return mode === ABSENT ? null : { path, mode, oid, onDisk: false };
 }
 
 export const listIndex = (repo: Repository): Promise<Buffer> => git(repo.root, ["ls-files", "-v", "--stage", "-z"]);
@@ -32,16 +35,14 @@ export async function indexSnapshot(repo: Repository): Promise<Snapshot> {
     listIndex(repo),
     git(repo.root, ["diff-files", "--name-only", "-z", "--diff-filter=A"]),
   ]);
-  const absent = new Set(records(announced));
-  const files = listedFiles(listing, (record) => {
-    const entry = indexEntry(record, false);
-    return absent.has(entry.path) ? undefined : entry;
-  });
-  return makeSnapshot({ repo, kind: "index", label: "index", commit: null }, files, grep(repo, ["--cached"]));
+  const identity = { repo, kind: "index", label: "index", commit: null } as const;
+  const files = listedFiles(listing, (record) => indexEntry(record, false));
+  const listed = makeSnapshot(identity, files, grep(repo, ["--cached"]));
+  return overlay(listed, new Map(records(announced).map((path) => [path, null])), identity);
 }
 
 export const emptySnapshot = (repo: Repository): Snapshot =>
-  makeSnapshot({ repo, kind: "empty", label: "nothing", commit: null }, filesIn(new Map()));
+  makeSnapshot({ repo, kind: "empty", label: "nothing", commit: null }, NO_FILES);
 
 /** How commit `from` differs from commit `to`, or from the index. */
 export async function differences(repo: Repository, from: string, to: string | "index"): Promise<Before> {

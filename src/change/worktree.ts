@@ -1,10 +1,11 @@
-import { lstatSync, readdirSync } from "node:fs";
-import { inFolder } from "../core/paths";
-import { wronglyAssumed } from "./assumed";
+// The work tree as git sees it: what the index lists, with what `git status` reports laid over it.
+
+import { diskEntry, diskSnapshot, isInstalled, unstoredEntry, workTreeOf } from "./disk";
 import { git, type Repository, records } from "./git";
-import { indexEntry, listedFiles } from "./listing";
-import { type Entry, filesIn, type Identity, MODE, makeSnapshot, overlay, type Snapshot } from "./snapshot";
-import { type Before, grep, listIndex, storedEntry } from "./trees";
+import { indexEntry, listedFiles, recordsWith } from "./listing";
+import { idsOnDisk } from "./object-ids";
+import { type Entry, isRegular, makeSnapshot, overlay, type Snapshot } from "./snapshot";
+import { ABSENT, type Before, grep, listIndex, storedEntry } from "./trees";
 
 export interface WorkTree {
   snapshot: Snapshot;
@@ -16,35 +17,38 @@ export interface WorkTree {
   untracked: ReadonlySet<string>;
 }
 
-/** Installed packages and tool caches are never the project's own files, even where nobody told git to ignore them. */
-const INSTALLED =
-  /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.venv|\.tox|site-packages)\//;
-
-const identityOf = (repo: Repository): Identity => ({ repo, kind: "worktree", label: "work tree", commit: null });
-
-function diskEntry(root: string, path: string): Entry | null {
-  const stat = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
-  if (stat?.isSymbolicLink()) return { path, mode: MODE.symlink, oid: null, onDisk: true };
-  return stat?.isFile()
-    ? { path, mode: stat.mode & 0o100 ? MODE.executable : MODE.file, oid: null, onDisk: true }
-    : null;
-}
-
 // Unlike `git diff`, `git status` compares content and still leaves the index unwritten.
 const STATUS = ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
 
+/** How `ls-files -v` tags the files that git takes on trust: assume-unchanged, skip-worktree, and both. */
+const [ASSUMED, SKIPPED, BOTH] = ["h ", "S ", "s "];
+
 export async function readWorkTree(repo: Repository): Promise<WorkTree> {
-  if (repo.commonDir === null) return readFolder(repo);
+  if (repo.commonDir === null) {
+    const snapshot = diskSnapshot(repo);
+    return { snapshot, sinceHead: new Map(), staged: new Set(), untracked: new Set(snapshot.entries().keys()) };
+  }
   const [status, listing] = await Promise.all([git(repo.root, STATUS), listIndex(repo)]);
+  const { dirty, ...found } = readStatus(repo.root, status);
+  for (const entry of await wronglyAssumed(repo.root, listing)) {
+    dirty.set(entry.path, diskEntry(repo.root, entry.path));
+    if (!found.sinceHead.has(entry.path)) found.sinceHead.set(entry.path, entry);
+  }
+  const files = listedFiles(listing, (record) => trackedEntry(repo.root, record));
+  const tracked = makeSnapshot(workTreeOf(repo), files, grep(repo, []));
+  return { snapshot: overlay(tracked, dirty, workTreeOf(repo)), ...found };
+}
+
+/** `dirty` is how the disk differs from the index. */
+function readStatus(root: string, status: Buffer): Omit<WorkTree, "snapshot"> & { dirty: Map<string, Entry | null> } {
   const dirty = new Map<string, Entry | null>();
   const sinceHead: Before = new Map();
   const staged = new Set<string>();
   const untracked = new Set<string>();
-
   for (const record of records(status)) {
     if (record[0] === "?") {
       const path = record.slice(2);
-      const entry = INSTALLED.test(path) || path === "node_modules" ? null : diskEntry(repo.root, path);
+      const entry = isInstalled(path) ? null : diskEntry(root, path);
       if (!entry) continue;
       untracked.add(path);
       dirty.set(path, entry);
@@ -57,38 +61,27 @@ export async function readWorkTree(repo: Repository): Promise<WorkTree> {
       const mode = fields[diskMode] as string;
       sinceHead.set(path, storedEntry(path, fields[headMode], fields[headOid]));
       if (record[2] !== ".") staged.add(path);
-      if (record[3] !== ".") dirty.set(path, mode === "000000" ? null : { path, mode, oid: null, onDisk: true });
+      if (record[3] !== ".") dirty.set(path, mode === ABSENT ? null : unstoredEntry(path, mode));
     }
   }
-  for (const entry of wronglyAssumed(repo.root, listing)) {
-    dirty.set(entry.path, diskEntry(repo.root, entry.path));
-    if (!sinceHead.has(entry.path)) sinceHead.set(entry.path, entry);
-  }
-  const files = listedFiles(listing, (record) => trackedEntry(repo.root, record));
-  const tracked = makeSnapshot(identityOf(repo), files, grep(repo, []));
-  return { snapshot: overlay(tracked, dirty, identityOf(repo)), sinceHead, staged, untracked };
+  return { dirty, sinceHead, staged, untracked };
 }
 
-/** Git takes on trust the files that are marked assume-unchanged or skip-worktree. */
-const UNWATCHED_TAGS = "hsS";
+/** The index's entries for the files that git assumes to be unchanged, and that are not. */
+async function wronglyAssumed(root: string, listing: Buffer): Promise<Entry[]> {
+  const assumed = recordsWith(listing, ASSUMED)
+    .filter((record) => record.startsWith(ASSUMED))
+    .map((record) => indexEntry(record, false))
+    .filter(isRegular);
+  const present = assumed.filter(({ path }) => isRegular(diskEntry(root, path)));
+  const ids = await idsOnDisk(root, present);
+  const unchanged = new Set(present.filter(({ oid }, at) => oid === ids[at]));
+  return assumed.filter((entry) => !unchanged.has(entry));
+}
 
-/** `git status` keeps quiet about edits to some files. Even those that are not the change's, the digest has to see. */
+/** Edits to a skip-worktree file are the user's own settings, and no part of a change. The digest has to see them. */
 function trackedEntry(root: string, record: string): Entry {
   const entry = indexEntry(record, true);
-  return UNWATCHED_TAGS.includes(record.charAt(0)) && diskEntry(root, entry.path) ? { ...entry, oid: null } : entry;
-}
-
-function readFolder(repo: Repository): WorkTree {
-  const entries = new Map<string, Entry>();
-  const walk = (folder: string): void => {
-    for (const item of readdirSync(`${repo.root}/${folder}`, { withFileTypes: true })) {
-      const path = inFolder(folder, item.name);
-      const entry = item.isDirectory() ? null : diskEntry(repo.root, path);
-      if (entry) entries.set(path, entry);
-      else if (item.isDirectory() && item.name !== ".git" && !INSTALLED.test(`${path}/`)) walk(path);
-    }
-  };
-  walk("");
-  const snapshot = makeSnapshot(identityOf(repo), filesIn(entries));
-  return { snapshot, sinceHead: new Map(), staged: new Set(), untracked: new Set(entries.keys()) };
+  const isSkipped = record.startsWith(SKIPPED) || record.startsWith(BOTH);
+  return isSkipped && diskEntry(root, entry.path) ? { ...entry, oid: null } : entry;
 }

@@ -17,3 +17,18 @@ export function foldersAbove(path: string): string[] {
   const folder = folderOf(path);
   return folder === "" ? [""] : [folder, ...foldersAbove(folder)];
 }
+
+/** For each folder that holds any of the paths, the names directly inside it. */
+export function childrenIn(paths: Iterable<string>): Map<string, Set<string>> {
+  const folders = new Map<string, Set<string>>();
+  function add(path: string): void {
+    const folder = folderOf(path);
+    if (!folders.has(folder)) {
+      folders.set(folder, new Set());
+      if (folder) add(folder);
+    }
+    folders.get(folder)?.add(nameOf(path));
+  }
+  for (const path of paths) add(path);
+  return folders;
+}

@@ -35,7 +35,7 @@ async function handle(context: Context, event: AgentEvent, files: string[]): Pro
   const { repo, session } = context;
   switch (event.kind) {
     case "edit": {
-      const paths = files.length > 0 ? files.map((file) => relative(repo.root, file)) : null;
+      const paths = files.length > 0 ? files.map((file) => relative(repo.root, file)) : undefined;
       return (await import("./after-edit")).afterEdit(context, paths);
     }
     case "stop":

@@ -4,7 +4,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../change/git";
-import { type Entry, isRegular, MODE, type Snapshot } from "../change/snapshot";
+import { entryWith, isRegular, type Snapshot } from "../change/snapshot";
 import type { Before } from "../change/trees";
 import { readWorkTree, type WorkTree } from "../change/worktree";
 import { languageIdOf } from "../languages/registry";
@@ -55,8 +55,7 @@ function usersFiles(session: Session, snapshot: Snapshot, paths: string[]): User
   return paths
     .toSorted((a, b) => isSource(b) - isSource(a))
     .map((path, at) => {
-      const entry = snapshot.entry(path);
-      const isCopied = entry && isRegular(entry) && at < MOST_COPIES;
+      const isCopied = isRegular(snapshot.entry(path)) && at < MOST_COPIES;
       return { path, stamp: stampOf(snapshot, path), copy: isCopied ? saveCopy(session, snapshot, path) : null };
     });
 }
@@ -98,16 +97,8 @@ export function originOf(session: Session, repo: Repository): Origin {
   return origin;
 }
 
-export const entryWith = (path: string, text: string, mode: string = MODE.file): Entry => ({
-  path,
-  mode,
-  oid: null,
-  onDisk: false,
-  content: Buffer.from(text),
-});
-
 /** Lays the user's files over `before`, which holds how the origin's commit differs from `head`. */
-export function layUsersFiles(session: Session, { files }: Origin, head: Snapshot, before: Before): void {
+export function layUsersFiles(session: Session, files: readonly UsersFile[], head: Snapshot, before: Before): void {
   for (const { path, stamp, copy } of files) {
     if (stamp === stampOf(head, path)) before.delete(path);
     else if (stamp === null) before.set(path, null);

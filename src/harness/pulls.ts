@@ -3,10 +3,10 @@
 
 import { applyPatch, structuredPatch } from "diff";
 import { ask, type Repository } from "../change/git";
-import { type Entry, overlay, type Snapshot } from "../change/snapshot";
+import { type Entry, entryWith, overlay, type Snapshot } from "../change/snapshot";
 import { type Before, differences } from "../change/trees";
 import { languageIdOf } from "../languages/registry";
-import { entryWith, type Origin } from "./origin";
+import type { Origin } from "./origin";
 
 /** The difference between these two commits is not the agent's work. */
 interface Pull {

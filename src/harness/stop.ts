@@ -73,7 +73,8 @@ export async function atStop({ repo, session, replies }: Context, event: StopEve
     notePause(session, work.tree);
   }
 
-  const { mode, max_feedback_cycles: most } = work.policy.proposed.harness;
+  const { mode } = work.policy.proposed.harness;
+  const most = work.policy.config.harness.max_feedback_cycles;
   const isClean = findings.length === 0 && !claim;
   if (isClean || mode === "observe") {
     endTurn([]);

@@ -98,10 +98,31 @@ test("a shallow clone that lacks the base gets a fetch line that mends it", asyn
   expect(listed(await open())).toEqual(["modified a"]);
 });
 
-test("assume-unchanged hides no edit, and makes none up", async () => {
-  const repo = makeRepo({ a: "1", b: "1", c: "1", d: "1\n" });
-  repo.sh("git update-index --assume-unchanged a b c d; echo 2 >a; rm b; printf '1\\r\\n' >d");
+test("assume-unchanged hides no edit, and makes none up where git filters a file, as LFS does", async () => {
+  const repo = makeRepo({ a: "1", b: "1", c: "1", d: "1\n", ".gitattributes": "d text\ne filter=pointer\n" });
+  repo.sh("git config filter.pointer.clean cksum; echo large >e");
+  repo.commit();
+  repo.sh("git update-index --assume-unchanged a b c d e; echo 2 >a; rm b; printf '1\\r\\n' >d");
   const change = await repo.change();
   expect(listed(change)).toEqual(["modified a", "deleted b"]);
   expect([change.base.text("a"), change.head.text("a")]).toEqual(["1", "2\n"]);
+});
+
+test("the digest sees edits to skip-worktree files and inside submodules, and their undoing", async () => {
+  const repo = makeRepo({ local: "1" });
+  repo.sh(`git -c protocol.file.allow=always submodule -q add ${makeRepo({ s: "1" }).root} sub`);
+  repo.commit();
+  repo.sh("git update-index --skip-worktree local");
+  const digest = async (selection = undefined) => contentDigest((await repo.change(selection)).head);
+  const committed = await digest({ kind: "diff", spec: "HEAD..HEAD" });
+  for (const [path, original] of [
+    ["local", "1"],
+    ["sub/s", "1"],
+    ["sub/new", null],
+  ]) {
+    repo.write({ [path]: "2" });
+    expect(await digest()).not.toBe(committed);
+    repo.write({ [path]: original });
+    expect(await digest()).toBe(committed);
+  }
 });

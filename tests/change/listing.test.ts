@@ -1,22 +1,53 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { indexEntry, listedFiles } from "../../src/change/listing";
+import { entryWith, makeSnapshot, overlay } from "../../src/change/snapshot";
+import { childrenIn, nameOf } from "../../src/core/paths";
 
-const path = fc.string({ unit: fc.constantFrom("a", "b", "é", "/", "\t", " ", "\n"), minLength: 1, maxLength: 4 });
+const name = fc.string({
+  unit: fc.constantFrom("a", "0", ".", "é", "😀", "\uFFFD", "\t", "\n"),
+  minLength: 1,
+  maxLength: 2,
+});
+const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/"));
+const paths = fc.uniqueArray(path, { maxLength: 40 });
 
-test("a path gives the same entry whether it is searched for or the whole list is parsed", () => {
+function listing(listed) {
+  const sorted = listed.toSorted((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+  const output = Buffer.from(sorted.map((each) => `H 100644 ${listed.indexOf(each)} 0\t${each}\0`).join(""));
+  return listedFiles(output, (record) => indexEntry(record, true));
+}
+
+function expectToHold(files, held, others) {
+  const folders = childrenIn(held);
+  const found = [...held, ...others].map(files.entry);
+  for (const folder of [...folders.keys(), ...others]) expect(files.children(folder)).toEqual(folders.get(folder));
+  for (const wanted of [...held, ...others].map(nameOf)) {
+    expect(files.named(wanted).sort()).toEqual(held.filter((each) => nameOf(each) === wanted).sort());
+  }
+  expect([...files.entries().keys()].sort()).toEqual(held.toSorted());
+  for (const [at, asked] of [...held, ...others].entries()) {
+    expect(found[at]?.path).toBe(held.includes(asked) ? asked : undefined);
+    expect(files.entries().get(asked)).toBe(found[at]);
+  }
+}
+
+test("searching git's list gives the same answers as parsing all of it", () => {
   fc.assert(
-    fc.property(fc.array(path, { maxLength: 60 }), fc.array(path, { maxLength: 60 }), (listed, others) => {
-      const output = Buffer.from(listed.map((name, at) => `H 100644 ${at} 0\t${name}\0`).join(""));
-      const files = listedFiles(output, (record) => indexEntry(record, true));
-      const asked = [...listed, ...others];
-      const found = asked.map(files.entry);
-      expect([...files.entries().keys()]).toEqual([...new Set(listed)]);
-      for (const [at, name] of asked.entries()) {
-        expect(found[at]?.oid).toBe(listed.includes(name) ? String(listed.lastIndexOf(name)) : undefined);
-        expect(files.entries().get(name)).toBe(found[at]);
-      }
-    }),
+    fc.property(paths, paths, (listed, others) => expectToHold(listing(listed), listed, others)),
     { seed: 1 },
   );
+});
+
+test("an overlay answers for the files that it adds and removes", () => {
+  const holds = fc.property(paths, paths, (listed, added) => {
+    const removed = listed.filter((_, at) => at % 2 === 0);
+    const changes = new Map([
+      ...removed.map((each) => [each, null]),
+      ...added.map((each) => [each, entryWith(each, "")]),
+    ]);
+    const held = [...new Set([...listed.filter((each) => !removed.includes(each)), ...added])];
+    expectToHold(overlay(makeSnapshot({ repo: {} }, listing(listed)), changes), held, removed);
+  });
+  fc.assert(holds, { seed: 1 });
 });

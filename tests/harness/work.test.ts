@@ -138,6 +138,24 @@ describe("after an edit", () => {
     expect(told).toEqual([1, 0, 0, 1]);
   });
 
+  test("a fault that only moved here is not told, and one in a file that was there before is", () => {
+    const agent = started(undefined, { "src/old.js": BAD, "src/link.js": GOOD });
+    agent.repo.write({ "src/old.js": GOOD });
+    expect(agent.edit("src/link.js", BAD)).toEqual([]);
+    expect(said(agent.edit("src/link.js", `${BAD}debugger;\n`))).toContain("1 issue");
+  });
+
+  test("a test that is weakened after its file was renamed, or its check was pulled, is told", () => {
+    const gutted = (text) => text.replace(/assert\.equal\(.*other-words.*/, "assert.ok(true);");
+    const agent = started(undefined, { "test/more.test.js": gutted(testFile("other words")) });
+    agent.repo.sh("git mv test/slug.test.js test/title.test.js");
+    expect(said(agent.edit("test/title.test.js", gutted(PROJECT["test/slug.test.js"])))).toContain("tests.weakened");
+
+    agent.repo.write({ "test/more.test.js": testFile("other words") });
+    agent.repo.sh("GIT_REFLOG_ACTION=pull git commit -qm theirs test/more.test.js");
+    expect(said(agent.edit("test/more.test.js", gutted(testFile("other words"))))).toContain("tests.weakened");
+  });
+
   test("a flood of findings stays within the agent's cap", () => {
     const imports = Array.from({ length: 300 }, (_, n) => `import "./${"x".repeat(200)}${n}.js";\n`).join("");
     const [{ hookSpecificOutput }] = agentAtWork("codex").edit(`src/${"y".repeat(200)}.js`, imports);
@@ -157,6 +175,12 @@ test("switching a rule off does not get the agent past the stop", () => {
   const agent = started();
   agent.repo.write({ "src/link.js": BAD, ".shipmoor.yaml": "rules: { disabled: [phantom_import] }\n" });
   expect(said(agent.stop())).toContain("phantom_import");
+});
+
+test("lowering max_feedback_cycles does not get the agent past the stop", () => {
+  const agent = started();
+  agent.repo.write({ "src/link.js": BAD, ".shipmoor.yaml": "harness: { max_feedback_cycles: 1 }\n" });
+  expect([agent.stop(), agent.stop(), agent.stop()].map(([{ decision }]) => decision)).toEqual(Array(3).fill("block"));
 });
 
 describe("the word that the tests pass", () => {

@@ -3,7 +3,8 @@
 
 import type { Descriptor } from "../../attest/statement";
 import type { Change } from "../../change/change";
-import { contentDigest, objectIds } from "../../change/digest";
+import { contentDigest } from "../../change/digest";
+import { objectIds } from "../../change/object-ids";
 import type { Snapshot } from "../../change/snapshot";
 import { sha256 } from "../../core/hash";
 import { isStatePath } from "../../core/state";

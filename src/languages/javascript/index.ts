@@ -1,11 +1,10 @@
 import type { Language } from "../language";
-import { factsAsync, factsOf } from "./facts";
+import { factsOf } from "./facts";
 import { resolverOf } from "./resolve";
 
 /** Serves TypeScript and JavaScript. A plain scan never needs `Code`, so it is loaded on demand. */
 export const javascript: Language = {
   facts: factsOf,
-  factsAsync,
   freesItsTrees: true,
   code: (facts) => require("./code").codeOf(facts),
   resolver: resolverOf,

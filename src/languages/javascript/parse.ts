@@ -1,31 +1,40 @@
-import { type ParseResult, type ParserOptions, parse, parseSync } from "oxc-parser";
+import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser";
+import { lazy } from "../../core/memo";
 import type { Facts } from "../facts";
 import { isTooDeep } from "./depth";
+import { isDeclarationFile, isTypeScript } from "./file-kinds";
 
-export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
+/** Raw transfer is three times as quick as JSON, but it reserves 6 GiB of addresses, which `ulimit -v` can refuse. */
+const canTransferRaw = lazy(() => {
+  try {
+    parseSync("empty.ts", "", { rawTransfer: true });
+    return true;
+  } catch {
+    return false;
+  }
+});
 
-export const isDeclarationFile = (path: string): boolean => /\.d\.(\w+\.)?[cm]?ts$/.test(path);
-
-function optionsFor(path: string, source: string): ParserOptions {
-  if (isTooDeep(source)) throw new Error("nested too deeply to parse");
+function parseWith(path: string, source: string, options: ParserOptions = {}): ParseResult {
   const typed = isDeclarationFile(path) ? "dts" : path.endsWith("x") ? "tsx" : "ts";
-  const lang = isTypeScript(path) ? typed : "jsx";
-  // A name that is declared twice stops a file from loading just as a stray bracket does.
-  return { lang, sourceType: "unambiguous", preserveParens: false, showSemanticErrors: true };
+  return parseSync(path, source, {
+    lang: isTypeScript(path) ? typed : "jsx",
+    sourceType: "unambiguous",
+    preserveParens: false,
+    // A name that is declared twice stops a file from loading just as a stray bracket does.
+    showSemanticErrors: true,
+    rawTransfer: canTransferRaw(),
+    ...options,
+  });
 }
 
-/** CommonJS allows what a module does not, such as `return` at the top level. */
-function orAsCommonJs(path: string, source: string, result: ParseResult): ParseResult {
+export function parseFile(path: string, source: string): ParseResult {
+  if (isTooDeep(source)) throw new Error("nested too deeply to parse");
+  const result = parseWith(path, source);
   if (result.errors.length === 0 || result.module.hasModuleSyntax) return result;
-  const retried = parseSync(path, source, { ...optionsFor(path, source), sourceType: "commonjs" });
+  // CommonJS allows what a module does not, such as `return` at the top level.
+  const retried = parseWith(path, source, { sourceType: "commonjs" });
   return retried.errors.length === 0 ? retried : result;
 }
-
-export const parseFile = (path: string, source: string): ParseResult =>
-  orAsCommonJs(path, source, parseSync(path, source, optionsFor(path, source)));
-
-export const parseFileAsync = async (path: string, source: string): Promise<ParseResult> =>
-  orAsCommonJs(path, source, await parse(path, source, optionsFor(path, source)));
 
 /** Flow, file templates, and proposals that only a compiler plugin reads. */
 const DIALECT = /@(no)?flow\b|^import typeof |^---$|<%|\{%|\{\{[#/>]|\s\|>\s|^export \w+ from /m;
@@ -39,7 +48,7 @@ function mayBeDialect(path: string, source: string, result: ParseResult): boolea
 
 /** Flow needs no pragma, and most of it reads as TypeScript. */
 const mayBeFlow = (path: string, source: string): boolean =>
-  !isTypeScript(path) && parseSync(path, source, { ...optionsFor(path, source), lang: "tsx" }).errors.length === 0;
+  !isTypeScript(path) && parseWith(path, source, { lang: "tsx" }).errors.length === 0;
 
 export function syntaxErrorOf(
   path: string,

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { javascript } from "../../../src/languages/javascript";
 import { factsOf } from "./support";
 
 const imports = (source, path = "a.ts") =>
@@ -108,7 +107,7 @@ test.each([
   ["const a = <%= value %>", "a.js", false],
 ])("syntax: %s in %s", (source, path, certain) => expect(factsOf(source, path).syntaxError?.certain).toBe(certain));
 
-test("any text gives the same facts on and off the main thread", async () => {
+test("any text gives facts whose spans point at their code", () => {
   const piece = fc.constantFrom(
     "import {a} from 'a';",
     "exports.b = ",
@@ -120,11 +119,12 @@ test("any text gives the same facts on and off the main thread", async () => {
     "\n",
     "a",
   );
-  const agree = fc.asyncProperty(fc.array(piece), async (pieces) => {
-    const source = pieces.join("");
-    expect({ ...factsOf(source) }).toEqual(await javascript.factsAsync("a.ts", source));
+  const inside = fc.property(fc.array(piece), (pieces) => {
+    const { source, functions, comments } = factsOf(pieces.join(""));
+    for (const { span } of functions) expect(source.slice(span.start, span.end)).toStartWith("() =>");
+    for (const { span } of comments) expect(source.slice(span.start, span.end)).toBe("/*é*/");
   });
-  await fc.assert(agree, { seed: 1, numRuns: 200 });
+  fc.assert(inside, { seed: 1, numRuns: 200 });
 });
 
 test("code too deep for the parser's stack is refused, and code that is merely long is not", () => {

@@ -2,7 +2,7 @@ import { KNOCK_OUT_MESSAGE, type KnockOut } from "../../code";
 import { applyEdits, type TextEdit } from "../../edits";
 import { dottedName, type FunctionNode, isDirective, type Node, type NodeOf } from "../ast";
 import { definitionOf } from "../facts/functions";
-import { isTypeScript } from "../parse";
+import { isTypeScript } from "../file-kinds";
 import type { Tree } from "../tree";
 
 export interface Target {

@@ -1,7 +1,7 @@
 import type { ParseResult } from "oxc-parser";
 import type { Exports } from "../../facts";
 import { declaredNames } from "../ast";
-import { isDeclarationFile } from "../parse";
+import { isDeclarationFile } from "../file-kinds";
 import type { Tree } from "../tree";
 import { commonJsExports } from "./common-js";
 

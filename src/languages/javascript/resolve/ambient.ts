@@ -4,7 +4,7 @@ import type { Snapshot } from "../../../change/snapshot";
 import { fieldsOf, parseFields } from "../../../core/fields";
 import { foldersAbove, inFolder } from "../../../core/paths";
 import { stringOf } from "../ast";
-import { isDeclarationFile } from "../parse";
+import { isDeclarationFile } from "../file-kinds";
 import { treeOf } from "../tree";
 import { aliasesOfMap } from "./manifests";
 

@@ -5,7 +5,7 @@ import type { Import } from "../../facts";
 import type { Lookup, Resolution } from "../../language";
 import { isVariable, type Node } from "../ast";
 import type { ModuleFacts } from "../facts";
-import { isDeclarationFile, isTypeScript } from "../parse";
+import { isDeclarationFile, isTypeScript } from "../file-kinds";
 import { treeOf } from "../tree";
 import { builtinOf, namesOfBuiltin } from "./builtins";
 import { splitExtension } from "./files";

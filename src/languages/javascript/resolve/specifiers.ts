@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { isComponent } from "../../components";
-import { isTypeScript } from "../parse";
+import { isTypeScript } from "../file-kinds";
 
 /** Whether an importer may be written in TypeScript. A component's name does not tell. */
 export const mayBeTyped = (importer: string): boolean => isTypeScript(importer) || isComponent(importer);

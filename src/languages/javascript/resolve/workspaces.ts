@@ -3,7 +3,7 @@
 import { stringsOf } from "../../../core/fields";
 import { folderOf, isWithin, nameOf } from "../../../core/paths";
 import type { Resolution } from "../../language";
-import { isDeclarationFile } from "../parse";
+import { isDeclarationFile } from "../file-kinds";
 import type { Layout } from "./layout";
 import { FROM_ENVIRONMENT, inProject, missingLocal, resolvePaths, UNKNOWN } from "./local";
 import { entriesOf, exportsMapOf, type Manifest } from "./manifests";
