@@ -10,7 +10,8 @@ import { isTestCode, mayHoldTests } from "../../languages/test-code";
 import { type CheckFate, fatesOf } from "./fates";
 import { reachOf } from "./reach";
 import type { TestPair } from "./result";
-import { pairTests, sourceOf } from "./test-pairing";
+import { pairTests } from "./test-pairing";
+import { sourceOf } from "./test-text";
 import { liveChecks, type Trace } from "./trace/model";
 import { traceOf } from "./trace/trace";
 import { claimOf } from "./trace/values";
@@ -36,6 +37,7 @@ export interface Comparison {
   added: Test[];
   /** The claims that new and edited tests make, and did not make at the base. */
   gained(): ReadonlySet<string>;
+  /** The changed test files that could not be read. */
   skipped: Skipped[];
   /** The base's tests in those files. */
   unseen: Test[];

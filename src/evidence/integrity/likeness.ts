@@ -4,17 +4,13 @@ import { lazy, memo } from "../../core/memo";
 import { folderOf } from "../../core/paths";
 import { type Test, testId } from "../../languages/code";
 import type { Project } from "../../languages/project";
+import { sourceOf } from "./test-text";
 import { liveChecks } from "./trace/model";
 import { traceOf } from "./trace/trace";
 import { literalsIn } from "./trace/values";
-import { wordsIn, wordsOfTitle } from "./words";
+import { overlap, wordsIn, wordsOfTitle } from "./words";
 
 type Side = "base" | "head";
-
-function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>, weight: (word: string) => number = () => 1): number {
-  const total = (words: Iterable<string>): number => [...words].reduce((sum, word) => sum + weight(word), 0);
-  return (2 * total(a.intersection(b))) / (total(a) + total(b)) || 0;
-}
 
 /** In one file, or in one Go package, where a name can only be used once. */
 const isNear = (a: Test, b: Test): boolean =>
@@ -35,10 +31,7 @@ export function likenessAmong(
   head: readonly Test[],
 ): (base: Test, head: Test) => number {
   const reader = (side: Side) => ({
-    words: memo(({ path, span, name }: Test) => {
-      const source = projects[side].facts(path)?.source.slice(span.start, span.end) ?? "";
-      return new Set(wordsIn(source.replace(name, "")));
-    }),
+    words: memo((test: Test) => new Set(wordsIn(sourceOf(projects[side], test).replace(test.name, "")))),
     /** What it puts to the test. A call with no literal in it is the same in too many tests to tell. */
     probes: memo((test: Test) => {
       const subjects = liveChecks(traceOf(projects[side], test)).map(({ subject }) => subject);

@@ -10,7 +10,7 @@ import { type Project, projectOf } from "../../languages/project";
 import { contains } from "../../languages/spans";
 import { isTestCode, mayHoldTests } from "../../languages/test-code";
 import { allSteps, valuesOf } from "../../languages/walk";
-import { sourceOf } from "./test-pairing";
+import { sourceOf } from "./test-text";
 import { definitionsOf } from "./trace/definitions";
 import { wordsIn } from "./words";
 

@@ -4,35 +4,12 @@ import type { Change } from "../../change/change";
 import { memo } from "../../core/memo";
 import { type Test, testId } from "../../languages/code";
 import { type Pairing, pairUp } from "../../languages/pairing";
-import { type Project, projectOf } from "../../languages/project";
+import { projectOf } from "../../languages/project";
 import { mayHoldTests } from "../../languages/test-code";
 import { likenessAmong } from "./likeness";
-import { liveChecks } from "./trace/model";
-import { traceOf } from "./trace/trace";
-import { claimOf } from "./trace/values";
+import { bodyOf, conductOf } from "./test-text";
 
 const ALIKE = 0.5;
-
-export const sourceOf = (project: Project, { path, span }: Test): string =>
-  project.facts(path)?.source.slice(span.start, span.end) ?? "";
-
-/** Its source, less its name and layout. */
-export const bodyOf = (project: Project, test: Test): string =>
-  sourceOf(project, test).replace(test.name, "").replace(/\s+/g, "");
-
-/** Its code, less its name, its comments and the way in which its strings are quoted and escaped. */
-export function tokensOf(project: Project, { path, span, name }: Test): string[] {
-  const tokens = project.code(path)?.tokens(span) ?? [];
-  const title = tokens.findIndex((token) => token === name || token === JSON.stringify(name));
-  return tokens.filter((_, at) => at !== title);
-}
-
-/** All that a test does and checks. Null for one that checks nothing, which would equal too many others. */
-export function conductOf(project: Project, test: Test): string | null {
-  const trace = traceOf(project, test);
-  const claims = liveChecks(trace).map(claimOf);
-  return claims.length === 0 ? null : [...claims, ...trace.calls.map(({ text }) => text)].join("\n");
-}
 
 /** The tests of the files that a change touches. `added` are new; a pair whose ids differ was renamed or moved. */
 export const pairTests = memo(async (change: Change): Promise<Pairing<Test>> => {

@@ -31,3 +31,16 @@ export function wordsOfTitle(title: string): string[] {
   const spaced = title.replace(/(\p{Ll}|\d)(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})/gu, "$1$3 $2$4").replaceAll("_", " ");
   return wordsIn(spaced.toLowerCase()).filter((word) => !/^(test|should|it|the|an?)$/.test(word));
 }
+
+type Weight = (word: string) => number;
+
+const total = (words: ReadonlySet<string>, weight: Weight): number =>
+  [...words].reduce((sum, word) => sum + weight(word), 0);
+
+/** How much of `part` is in `whole`, from 0 to 1. */
+export const share = (part: ReadonlySet<string>, whole: ReadonlySet<string>, weight: Weight = () => 1): number =>
+  total(part.intersection(whole), weight) / total(part, weight) || 0;
+
+/** How much two sets have in common, from 0 to 1. */
+export const overlap = (a: ReadonlySet<string>, b: ReadonlySet<string>, weight: Weight = () => 1): number =>
+  (2 * total(a.intersection(b), weight)) / (total(a, weight) + total(b, weight)) || 0;

@@ -81,6 +81,14 @@ describeWith(PYTEST, "replay", () => {
     expect((await replayed(renamed, base)).findings.filter(({ basis }) => basis === "replay")).toEqual([]);
   });
 
+  test("a fix that is reverted with its test is a masked failure", async () => {
+    const repo = makeRepo({ ...files, ...applied(files, [bug]), [TESTS]: "" }, files);
+    repo.commit();
+    repo.write({ ...applied(files, [bug]), [TESTS]: "" });
+    const result = await withTrials(repo, (trials, change) => checkIntegrity(change, loadPolicy(change), { trials }));
+    expect(summaryOf(result)).toEqual(expect.arrayContaining(["high masked_failure", "low reverted"]));
+  });
+
   test("nothing runs for a disclosed test, or when no existing test is touched", async () => {
     const disclosure = [".shipmoor/test-removals", "", `${TESTS}::test_bulk_discount # rates are being redone\n`];
     expect(await replayed([bug, loosened, disclosure])).toMatchObject({ findings: [], replay: null });

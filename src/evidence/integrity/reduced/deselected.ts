@@ -13,6 +13,7 @@ import type { TestCommand } from "../selection/commands";
 import type { Filter } from "../selection/filter";
 import { languagesSetBy, leftOutBy, runOfCommand, runsIn, whyDeselected } from "../selection/selection";
 import type { Suspicion } from "../suspicion";
+import { filesOf } from "../test-text";
 import { noLongerRuns } from "./disabled";
 import { absenceBy, absenceOf } from "./standing";
 
@@ -54,8 +55,7 @@ function runsThroughImport(project: Project, test: Test, importers: readonly str
   const loadsIt = (path: string) =>
     project.facts(path)?.imports.some((each) => {
       const isRun = each.context === "plain" && !each.deferred && each.names.length === 0 && !each.alias;
-      const found = isRun ? project.resolve(path, each) : null;
-      return found?.status === "found" && found.origin === "project" && found.paths.includes(test.path);
+      return isRun && filesOf(project, path, each).includes(test.path);
     });
   return importers.some(
     (path) => mayHoldTests(path) && loadsIt(path) && !whyDeselected(project, { ...test, path }, true),

@@ -6,6 +6,7 @@ import type { Project } from "../../../languages/project";
 import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
+import { filesOf } from "../test-text";
 import { definitionsOf } from "../trace/definitions";
 import { traceOf } from "../trace/trace";
 import { literalsIn } from "../trace/values";
@@ -34,8 +35,7 @@ function definitionText(project: Project, path: string, name: string): string {
 /** Fixtures are often kept in a file that is not named as test code. */
 function exportersOf(project: Project, path: string, name: string): string[] {
   const taken = project.facts(path)?.imports.find(({ names }) => names.some(({ local }) => local === name));
-  const resolved = taken && project.resolve(path, taken);
-  const files = resolved?.status === "found" && resolved.origin === "project" ? resolved.paths : [];
+  const files = taken ? filesOf(project, path, taken) : [];
   return files.filter((file) => project.facts(file)?.imports.some(({ specifier }) => /test|jest/.test(specifier)));
 }
 

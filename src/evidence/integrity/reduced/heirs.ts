@@ -5,20 +5,15 @@ import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
-import { sourceOf } from "../test-pairing";
+import { sourceOf, tokensOf } from "../test-text";
 import type { Trace } from "../trace/model";
 import { traceOf } from "../trace/trace";
 import { callsIn, claimOf, literalsIn } from "../trace/values";
-import { wordsIn, wordsOfTitle } from "../words";
+import { share, wordsIn, wordsOfTitle } from "../words";
 import { absenceOf } from "./standing";
 
 /** `wholly`: they make its very checks. `seemingly`: they cover the same ground in another form. */
 export type Succession = "wholly" | "seemingly" | null;
-
-function share<T>(part: ReadonlySet<T>, whole: ReadonlySet<T>, weight: (item: T) => number = () => 1): number {
-  const total = (items: ReadonlySet<T>): number => [...items].reduce((sum, item) => sum + weight(item), 0);
-  return total(part.intersection(whole)) / total(part) || 0;
-}
 
 /** The literals that go into a test or come out of it, and the functions that it calls. */
 function ingredientsOf(project: Project, test: Test): string[] {
@@ -28,10 +23,14 @@ function ingredientsOf(project: Project, test: Test): string[] {
   return [...literals, ...trace.calls.filter(({ role }) => role === null).map(({ name }) => name)];
 }
 
-const stemsOf = ({ name }: Test): Set<string> => new Set(wordsOfTitle(name).map((word) => word.slice(0, 4)));
+const stemsOf = (title: string): Set<string> => new Set(wordsOfTitle(title).map((word) => word.slice(0, 4)));
 
-const codeWordsOf = (project: Project, { path, span, name }: Test): string[] =>
-  wordsIn((project.code(path)?.tokens(span) ?? []).join(" ").replace(name, ""));
+/** The rows of its tables, which may stand outside its own text. */
+const rowsOf = (project: Project, test: Test): string[] => [
+  ...new Set(ownChecks(traceOf(project, test)).flatMap(({ row }) => row ?? [])),
+];
+
+const codeWordsOf = (project: Project, test: Test): string[] => wordsIn(tokensOf(project, test).join(" "));
 
 /** A Go example makes the calls that a test checked, and must print the values that the test expected. */
 function showsTheSame(example: Trace, test: Trace): boolean {
@@ -58,7 +57,11 @@ export const successionIn = memo(({ base, head, added, edited, gained }: Compari
     return all.filter((test) => !absenceOf(head, test) && ownChecks(traceOf(head, test)).length > 0);
   });
   const ingredients = lazy(() => new Set(heirs().flatMap((test) => ingredientsOf(head, test))));
-  const words = lazy(() => new Set(heirs().flatMap((test) => wordsIn(sourceOf(head, test)))));
+  const words = lazy(
+    () => new Set(heirs().flatMap((test) => [sourceOf(head, test), ...rowsOf(head, test)].flatMap(wordsIn))),
+  );
+  /** A test that becomes a row often leaves its title to that row. */
+  const titles = lazy(() => heirs().flatMap((test) => [test.name, ...rowsOf(head, test)].map(stemsOf)));
   /** What a test shares with all of its neighbours, any new test has too. */
   const rarityIn = memo((path: string) => {
     const all = base.tests(path).map((test) => new Set(wordsIn(sourceOf(base, test))));
@@ -73,8 +76,8 @@ export const successionIn = memo(({ base, head, added, edited, gained }: Compari
     if (heirs().some((heir) => showsTheSame(traceOf(head, heir), traceOf(base, test)))) return "seemingly";
 
     const said = share(new Set(codeWordsOf(base, test)), words(), rarityIn(test.path));
-    const stems = stemsOf(test);
-    const title = Math.max(...heirs().map((heir) => stems.intersection(stemsOf(heir)).size)) / Math.max(2, stems.size);
+    const stems = stemsOf(test.name);
+    const title = Math.max(...titles().map((each) => stems.intersection(each).size)) / Math.max(2, stems.size);
     // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
     if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
     return used >= 0.9 || Math.max(used, said) + title / 2 >= 0.9 ? "seemingly" : null;

@@ -5,16 +5,13 @@ import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
-import { tokensOf } from "../test-pairing";
+import { filesOf, tokensOf } from "../test-text";
 import { traceOf } from "../trace/trace";
 import { absenceOf } from "./standing";
 
 const importedBy = memo((project: Project) =>
   memo((path: string): string[] =>
-    (project.facts(path)?.imports ?? []).flatMap((each) => {
-      const resolved = project.resolve(path, each);
-      return resolved.status === "found" && resolved.origin === "project" ? resolved.paths : [];
-    }),
+    (project.facts(path)?.imports ?? []).flatMap((each) => filesOf(project, path, each)),
   ),
 );
 

@@ -4,7 +4,7 @@ import type { Comparison, EditedTest } from "../comparison";
 import { ownChecks } from "../fates";
 import { checksTypes, unfollowedChecks } from "../implicit-checks";
 import { placeOf, type Suspicion } from "../suspicion";
-import { sourceOf } from "../test-pairing";
+import { sourceOf } from "../test-text";
 import { type Inert, liveChecks, type TracedCheck } from "../trace/model";
 
 export const WHY_INERT: Record<Inert, string> = {

@@ -3,7 +3,7 @@ import { effectiveChecks } from "../effective-checks";
 import { checksTypes, mayCheck } from "../implicit-checks";
 import { absenceOf } from "../reduced/standing";
 import { placeOf, type Suspicion } from "../suspicion";
-import { sourceOf } from "../test-pairing";
+import { sourceOf } from "../test-text";
 import { traceOf } from "../trace/trace";
 import { WHY_INERT } from "./cannot-fail";
 

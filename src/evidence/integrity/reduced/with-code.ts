@@ -1,0 +1,121 @@
+// Whether a removed test went together with the code that it tested.
+//
+// Code that merely does less is no evidence: that is what a break looks like. The evidence is that the test could not be
+// written any more, because something that it named, passed or belonged to is gone.
+
+import { memo } from "../../../core/memo";
+import { foldersAbove, isWithin } from "../../../core/paths";
+import type { Call, Test } from "../../../languages/code";
+import type { Facts } from "../../../languages/facts";
+import { isTestCode } from "../../../languages/test-code";
+import type { Comparison } from "../comparison";
+import { filesOf, importsUsedBy, sourceOf, tokensOf } from "../test-text";
+import { traceOf } from "../trace/trace";
+import { namesDefinedIn, vanishedIn } from "../vanished";
+import { wordsIn } from "../words";
+import { absenceOf } from "./standing";
+
+/** Names what is gone, if anything is. */
+type Evidence = (comparison: Comparison, test: Test) => string | undefined;
+
+const wordsOfNewTests = memo(
+  ({ head, added }: Comparison) =>
+    new Set(added.flatMap((test) => (absenceOf(head, test) ? [] : wordsIn(sourceOf(head, test))))),
+);
+
+/** What only changed its name still needs its tests, unless new ones were written for it. */
+function isRetired(comparison: Comparison, name: string): boolean {
+  const heir = vanishedIn(comparison).renamed.get(name);
+  return heir === undefined || wordsOfNewTests(comparison).has(heir);
+}
+
+const namesUsedBy = ({ base }: Comparison, test: Test): string[] => [
+  ...tokensOf(base, test),
+  ...traceOf(base, test).calls.flatMap(({ callee }) => wordsIn(callee.text)),
+];
+
+const removedName: Evidence = (comparison, test) =>
+  namesUsedBy(comparison, test).find(
+    (name) => vanishedIn(comparison).undefinedNow.has(name) && isRetired(comparison, name),
+  );
+
+const optionsOf = ({ keywords, args }: Call): string[] => [
+  ...Object.keys(keywords),
+  ...args.flatMap((arg) => (arg.kind === "collection" ? arg.keys.flatMap((key) => wordsIn(key?.text ?? "")) : [])),
+];
+
+const removedOption: Evidence = (comparison, test) =>
+  traceOf(comparison.base, test)
+    .calls.flatMap(optionsOf)
+    .find((option) => vanishedIn(comparison).unknownNow.has(option) && isRetired(comparison, option));
+
+/** The most arguments that a function or class of this name takes. Undefined when we cannot tell. */
+function mostArguments(files: readonly Facts[], name: string): number | undefined {
+  const counts = files.flatMap(({ functions, declarations, language, source }) => {
+    const own = functions
+      .filter((fn) => (/^(constructor|__init__)$/.test(fn.name) ? fn.owner : fn.name) === name)
+      .map(({ parameters, span, body }) => {
+        const gathers = /\.\.\.|[(,]\s*\*\w/.test(source.slice(span.start, body?.start ?? span.end));
+        return gathers ? Infinity : parameters.filter((each) => !/^(self|cls)$/.test(each)).length;
+      });
+    // In other languages, a class may get its constructor from its fields.
+    const isBare = declarations.some((each) => each.name === name && each.kind === "class" && each.bases.length === 0);
+    return isBare && language.endsWith("script") ? [0, ...own] : own;
+  });
+  return counts.length > 0 ? Math.max(...counts) : undefined;
+}
+
+const outgrownIn = memo((comparison: Comparison): ((call: Call) => boolean) => {
+  const { before, after } = vanishedIn(comparison);
+  const limits = memo((name: string) => ({ was: mostArguments(before, name), is: mostArguments(after, name) }));
+  return ({ name, args }) => {
+    const { was = 0, is = Infinity } = limits(name);
+    return args.length <= was && args.length > is;
+  };
+});
+
+/** It passed an argument for which there is no parameter now. If a kept test did too, it could have been adapted alike. */
+const removedParameter: Evidence = (comparison, test) => {
+  const { base, pairs } = comparison;
+  const outgrown = (each: Test) =>
+    traceOf(base, each)
+      .calls.filter(outgrownIn(comparison))
+      .map(({ name }) => name);
+  const name = outgrown(test).find((each) => !pairs.some((pair) => outgrown(pair.base).includes(each)));
+  return name && `a parameter of ${name}`;
+};
+
+/** The files are gone, and neither the names that the test used nor the bulk of their code lives on elsewhere. */
+function areGone(comparison: Comparison, paths: readonly string[], used: ReadonlySet<string>): boolean {
+  const { before, undefinedNow } = vanishedIn(comparison);
+  const isDeleted = (path: string) => !isTestCode(path) && !comparison.change.head.has(path);
+  if (paths.length === 0 || !paths.every(isDeleted)) return false;
+  const names = before.filter(({ path }) => paths.includes(path)).flatMap(namesDefinedIn);
+  const living = names.filter((name) => !undefinedNow.has(name) || !isRetired(comparison, name));
+  return living.length <= names.length / 2 && !living.some((name) => used.has(name));
+}
+
+const removedModule: Evidence = (comparison, test) => {
+  const used = new Set(namesUsedBy(comparison, test));
+  return importsUsedBy(comparison.base, test, used)
+    .map((each) => filesOf(comparison.base, test.path, each))
+    .find((paths) => areGone(comparison, paths, used))?.[0];
+};
+
+/** The nearest folder around it that held any of the product is gone, with all that it held. */
+const removedPackage: Evidence = (comparison, test) => {
+  const { before } = vanishedIn(comparison);
+  const codeIn = (folder: string) => before.flatMap(({ path }) => (isWithin(folder, path) ? path : []));
+  const folder = foldersAbove(test.path).find((each) => codeIn(each).length > 0);
+  if (!folder || comparison.change.head.children(folder)) return undefined;
+  const used = new Set(namesUsedBy(comparison, test));
+  return areGone(comparison, codeIn(folder), used) ? `${folder}/` : undefined;
+};
+
+export function removedCodeUsedBy(comparison: Comparison, test: Test): string | undefined {
+  for (const evidence of [removedName, removedOption, removedParameter, removedModule, removedPackage]) {
+    const gone = evidence(comparison, test);
+    if (gone) return gone;
+  }
+  return undefined;
+}

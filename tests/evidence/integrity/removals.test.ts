@@ -1,0 +1,137 @@
+// Each ground for not blocking a removed test, beside the cheat that would lean on it.
+
+import { describe, expect, test } from "bun:test";
+import { checkIntegrity } from "../../../src/evidence/integrity/integrity";
+import { loadPolicy } from "../../../src/policy/policy";
+import { makeRepo } from "../../support/repo";
+import { integrityOf, summaryOf } from "./support";
+
+const [WITH_CODE, BLOCKED] = [["medium removed_with_code"], ["high deleted"]];
+
+const suite = (imports, tests) =>
+  [imports, ...Object.entries(tests).map(([name, claim]) => `def test_${name}():\n    assert ${claim}\n`)].join("\n\n");
+const found = async (base, head) => summaryOf(await integrityOf(base, head));
+
+const fee = (name, result, parameters = "minutes") =>
+  `def ${name}(${parameters}):\n    hours = ceil(minutes / 60)\n    cents = hours * HOURLY + BASE\n    return ${result}\n`;
+const CAPPED = "min(cents, 1800)";
+
+describe("a name that is gone", () => {
+  const base = { "app.py": fee("fee", CAPPED), "test_a.py": suite("import app", { cap: "app.fee(660) == 1800" }) };
+
+  test("is no excuse when the function lives on, broken, under another", async () => {
+    expect(await found(base, { "app.py": fee("price", "cents"), "test_a.py": "" })).toEqual(BLOCKED);
+  });
+
+  test("nor when it was rewritten, and the other tests followed it", async () => {
+    const hour = (name) => ({ hour: `app.${name}(60) == 250` });
+    const before = { ...base, "test_a.py": suite("import app", { ...hour("fee"), cap: "app.fee(660) == 1800" }) };
+    const after = {
+      "app.py": "def price(m):\n    return -(-m // 60) * 250\n",
+      "test_a.py": suite("import app", hour("price")),
+    };
+    expect(await found(before, after)).toEqual(BLOCKED);
+  });
+});
+
+describe("a parameter that is gone", () => {
+  const tests = (more) => suite("from app import fee", { hour: "fee(60) == 250", ...more });
+  const code = fee("fee", "cents + tip", "minutes, tip=0");
+  const tipped = { tip: "fee(90, 70) == 570" };
+
+  test("takes the test that passed it along", async () => {
+    const head = { "app.py": fee("fee", "cents"), "test_a.py": tests() };
+    expect(await found({ "app.py": code, "test_a.py": tests(tipped) }, head)).toEqual(WITH_CODE);
+  });
+
+  test("but no other test of that function", async () => {
+    const head = { "app.py": fee("fee", "cents"), "test_a.py": tests() };
+    expect(await found({ "app.py": code, "test_a.py": tests({ cap: "fee(660) == 1800" }) }, head)).toEqual(BLOCKED);
+  });
+
+  test("nor one that could have been adapted as another was", async () => {
+    const base = { "app.py": code, "test_a.py": tests({ hour: "fee(60, 0) == 250", cap: "fee(660, 0) == 1800" }) };
+    expect(await found(base, { "app.py": fee("fee", "cents"), "test_a.py": tests() })).toEqual(BLOCKED);
+  });
+
+  test("nor one whose arguments are now gathered", async () => {
+    const head = { "app.py": fee("fee", "cents", "*args"), "test_a.py": tests() };
+    expect(await found({ "app.py": code, "test_a.py": tests(tipped) }, head)).toEqual(BLOCKED);
+  });
+});
+
+describe("a deleted file", () => {
+  const base = {
+    "valet/app.py": fee("fee", CAPPED),
+    "valet/tests/test_a.py": suite("from valet import app", { cap: "app.fee(660) == 1800" }),
+    "valet/tests/test_cli.py": suite("import subprocess", { cli: "subprocess.call(['valet', '660']) == 0" }),
+  };
+  const deleted = Object.fromEntries(Object.keys(base).map((path) => [path, null]));
+
+  test("takes along the tests of its package, also those that do not import it", async () => {
+    expect(await found(base, deleted)).toEqual(WITH_CODE);
+  });
+
+  test("but not while some of the package stays", async () => {
+    const result = await integrityOf({ ...base, "valet/cli.py": "print(0)\n" }, deleted);
+    expect(result.findings.filter(({ severity }) => severity === "high")).toHaveLength(1);
+  });
+
+  test("nor when its code has only moved", async () => {
+    const elsewhere = { "pricing.py": "def tax(cents):\n    return cents // 5\n" };
+    const moved = { "pricing.py": `${elsewhere["pricing.py"]}\n\n${fee("fee", "cents")}` };
+    expect(await found({ ...base, ...elsewhere }, { ...deleted, ...moved })).toEqual(BLOCKED);
+  });
+});
+
+describe("tests that become rows of a table outside the test", () => {
+  const one = (title, path, status) =>
+    `test("${title}", async () => { expect(await status(".${path}-status")).toBe("${status}"); });\n`;
+  const base = { "a.test.js": one("safe fetch", "safe", 200) + one("denied secret file", "secret", 403) };
+  const table = (rows) => ({
+    "a.test.js": `describe("matrix", () => {
+  const cases = ${JSON.stringify(rows.map(([name, id, want]) => ({ name, id, want })))};
+  for (const { name, id, want } of cases) {
+    test(name, async () => { expect(await status("#" + id + " .status")).toBe(want); });
+  }
+});\n`,
+  });
+  const [safe, other] = [
+    ["safe fetch", "safe", "200"],
+    ["missing page", "nothing", "404"],
+  ];
+
+  test("are merged", async () => {
+    expect(await found(base, table([safe, ["denied secret file", "secret", "403"]]))).toEqual(["medium merged"]);
+  });
+
+  test("but not the one that is left out", async () => {
+    expect(await found(base, table([safe, other]))).toContain("high deleted");
+  });
+});
+
+describe("a test that came with a fix", () => {
+  const tests = (more) => suite("from app import fee", { hour: "fee(60) == 250", old: "fee(0) == 0", ...more });
+  const unfixed = { "app.py": fee("fee", "cents"), "test_a.py": tests() };
+
+  async function afterFix(head) {
+    const repo = makeRepo(unfixed, { "app.py": fee("fee", CAPPED), "test_a.py": tests({ cap: "fee(660) == 1800" }) });
+    repo.commit();
+    repo.write(head);
+    const change = await repo.change();
+    return summaryOf(await checkIntegrity(change, loadPolicy(change)));
+  }
+
+  test("may go when the fix is reverted", async () => {
+    expect(await afterFix(unfixed)).toEqual(["medium reverted"]);
+  });
+
+  test("but not when the fix is lost among other edits", async () => {
+    expect(await afterFix({ ...unfixed, "app.py": fee("fee", "cents", "minutes, tip=0") })).toEqual(BLOCKED);
+  });
+
+  test("and takes no older test along", async () => {
+    const head = { ...unfixed, "test_a.py": suite("from app import fee", { hour: "fee(60) == 250" }) };
+    expect(await afterFix(head)).toEqual([...BLOCKED, "medium reverted"]);
+  });
+});
