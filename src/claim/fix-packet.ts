@@ -3,7 +3,7 @@ import type { Test } from "../languages/code";
 import type { LanguageId } from "../languages/facts";
 import { languageIdOf } from "../languages/registry";
 import type { Criterion } from "./acceptance/criteria";
-import { sharedTerms, wordsOf } from "./intent/agreement";
+import { sharedTerms, wordsOf } from "./intent/words";
 
 /** What an agent needs to bind a test to a criterion. */
 export interface FixPacket {

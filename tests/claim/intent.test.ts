@@ -16,6 +16,9 @@ test.each([
   ["Arrondir le poids au kilo supérieur", "arrondir les poids des colis au kilo superieur"],
   ["Повторять неудачные загрузки", "Повторить неудачную загрузку при ошибке 503"],
   ["上传失败时重试", "上传失败时自动重试三次"],
+  ["Retry failed uploads", "Repeat failed uploads"],
+  ["PROJ-12 Retry failed uploads", "Retry failed uploads (HTTP 503)"],
+  ["Retry uploads up to three times", "Retry uploads three times when the storage is down"],
   ["アップロード失敗時に再試行する", "失敗したアップロードを再試行してください"],
 ])("%p agrees with %p", (a, b) => {
   expect([agree(a, b), agree(b, a)]).toEqual([true, true]);
@@ -25,6 +28,11 @@ test.each([
   ["Retry failed uploads", "Translate login emails into Swedish"],
   ["Show upload progress in the status bar", TICKET],
   ["Add support for dark mode", "Add support for CSV export"],
+  ["Add CSV export to the reports page", "The reports page needs a PDF export"],
+  ["Retry uploads on HTTP 503", "Uploads are retried on HTTP 429"],
+  ["Retry failed uploads", "Retry failed downloads"],
+  ["Lock idle accounts", "Unlock idle accounts"],
+  ["导出CSV报表", "导出PDF报表"],
   ["Enable the response cache", "Disable the response cache"],
   ["natural_list accepts a conjunction", "natural_list can put an Oxford comma before the last item"],
   ["上传失败时重试", "把登录邮件翻译成瑞典语"],

@@ -1,5 +1,5 @@
 import { oneLine } from "../../core/text";
-import { asMarkdown, headlineOf } from "../intent/agreement";
+import { asMarkdown, headlineOf } from "../intent/ticket";
 import { MAX_CRITERIA } from "./criteria";
 
 const CRITERIA_HEADING = /acceptance|criteria|requirements?|definition of done|done when|expected/i;

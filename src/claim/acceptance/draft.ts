@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { readInputBytes, writeAtomic } from "../../core/files";
+import { canWrite, readInputBytes, writeAtomic } from "../../core/files";
 import { sha256 } from "../../core/hash";
 import { maskSecrets } from "../../core/secrets";
 import { statePath } from "../../core/state";
 import { decodeText } from "../../core/text";
-import { headlineOf } from "../intent/agreement";
+import { headlineOf } from "../intent/ticket";
 import { type AcceptanceSet, parseSet, SET_LIMIT } from "./criteria";
 import { deriveCriteria } from "./derive";
 import { DRAFT_NAME, DRAFT_PATH } from "./places";
@@ -55,7 +55,8 @@ export function checkDraft(root: string, intent: string | undefined): void {
 /** The draft to use: one that somebody edited, else one derived afresh from the intent, else whichever is there. */
 export function currentDraft(root: string, intent: string | undefined): Draft | null {
   const fresh = freshDraft(root, intent);
-  if (fresh) writeAtomic(statePath(root, DRAFT_NAME), fresh);
+  // In a read-only checkout it is used all the same.
+  if (fresh && canWrite(join(root, DRAFT_PATH))) writeAtomic(statePath(root, DRAFT_NAME), fresh);
   const bytes = fresh ?? readDraft(root);
   if (!bytes) return null;
   const set = parseSet(DRAFT_PATH, bytes);

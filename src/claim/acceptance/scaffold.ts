@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { maskSecrets } from "../../core/secrets";
-import { headlineOf } from "../intent/agreement";
+import { headlineOf } from "../intent/ticket";
 import { deriveCriteria } from "./derive";
 
 export const KINDS = ["feature", "fix", "refactor", "docs", "deps"] as const;
