@@ -320,6 +320,21 @@ describe("bad runs", () => {
     expect(existsSync(join(repo.root, ".shipmoor/claim-check.vsa.json"))).toBe(false);
   });
 
+  test("a run that ends early leaves no earlier summary at --vsa-out, and removes no other file", () => {
+    const [repo, out] = [changed(FIX), join(scratchFolder(), "vsa.json")];
+    expect(check(repo, "--vsa-out", out).verdict).toBe("READY");
+    for (const path of [out, "package.json"])
+      expect(repo.run(["claim-check", "--from", "nowhere", "--vsa-out", path]).code).toBe(2);
+    expect([out, join(repo.root, "package.json")].map(existsSync)).toEqual([false, true]);
+  });
+
+  test("a state folder that cannot be written does not cost the verdict", () => {
+    const repo = makeRepo({ ...BASE, ".shipmoor": "", "set.yaml": set(TEXT) }, FIX);
+    const { code, stderr, json } = repo.run(["claim-check", "--json", "--acceptance", "set.yaml"]);
+    expect([code, stderr]).toEqual([0, expect.stringContaining(json().vsa)]);
+    expect(repo.run(["verify", json().vsa]).code).toBe(0);
+  });
+
   test("a secret that a test prints reaches no report", () => {
     const [secret, out] = [`ghp_${"x9Yz".repeat(9)}`, scratchFolder()];
     const repo = changed({ ...FIX, "test/rates.test.js": tests('assert.equal(process.env.LEAK, "other");') });

@@ -1,6 +1,6 @@
 import { claimCheck } from "../../../claim/claim-check";
 import { givenSources } from "../../../claim/intent/intent";
-import { removeStatements, writeStatements } from "../../../claim/statements";
+import { isStateReadOnly, removeStatements, removeSummary, writeStatements } from "../../../claim/statements";
 import { traceOf } from "../../../claim/trace";
 import { writeOutput } from "../../../core/files";
 import { toJson } from "../../../core/output";
@@ -15,7 +15,7 @@ import { ACCEPTANCE_ARG, INTENT_ARGS } from "../../flags/intent";
 import { emitterFor, OUTPUT_ARGS } from "../../flags/output";
 import { REPORT_ARG, reportGlobs } from "../../flags/reports";
 import { openSelected, SELECTION_ARGS } from "../../flags/selection";
-import { withProgress } from "../../print";
+import { warn, withProgress } from "../../print";
 
 export const command = defineCommand({
   args: {
@@ -31,12 +31,16 @@ export const command = defineCommand({
     ...OUTPUT_ARGS,
   },
   async run(flags, { full, admit }) {
+    // A check that the meter refuses keeps the last statement, which may be the month's last.
+    if (!admit) removeSummary(flags["vsa-out"]);
     const emit = emitterFor(flags);
     const given = givenSources(flags);
     const { change, policy } = await openSelected(flags);
     const judge = flags["floor-only"] ? null : openJudge(flags.agent, policy.config, change.repo.root);
-    const clearEarlier = (): void => removeStatements(change.repo.root);
-    // A check that the meter refuses keeps the last statement, which may be the month's last.
+    const clearEarlier = (): void => {
+      removeSummary(flags["vsa-out"]);
+      removeStatements(change.repo.root);
+    };
     if (!admit) clearEarlier();
     const attesting = await openAttesting(change, flags, flags["vsa-out"]);
     const request = {
@@ -52,6 +56,8 @@ export const command = defineCommand({
     const claim = await withProgress((onProgress) => claimCheck({ ...request, onProgress }));
 
     const vsaPath = await writeStatements(claim, attesting, flags["vsa-out"]);
+    if (!flags["vsa-out"] && isStateReadOnly(change.repo.root))
+      warn(`.shipmoor/ cannot be written, so this run's statement is ${vsaPath}. Name another place with --vsa-out.`);
     if (flags["trace-out"]) writeOutput(flags["trace-out"], `${toJson(traceOf(claim))}\n`);
     const rerun = ["shipmoor", ...process.argv.slice(2)].map(shellQuote).join(" ");
     const exitCode = await emit(claimReport(claim, rerun, vsaPath));
