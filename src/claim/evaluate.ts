@@ -34,9 +34,12 @@ export async function evaluate(
   cells: Supporting,
 ): Promise<Evaluated[]> {
   const bound = await bindAll(prover.head, criteria);
-  const bindingsOf = (check: string): Binding[] =>
-    [...bound].flatMap(([criterion, { bindings }]) => (criterion.check === check ? bindings : []));
-  const concluded = Promise.all([proveAll(prover, bindingsOf("test")), preserveAll(prover, bindingsOf("preserved"))]);
+  const bindingsOf = (check: string): Binding[][] =>
+    [...bound].filter(([criterion]) => criterion.check === check).map(([, { bindings }]) => bindings);
+  const concluded = Promise.all([
+    proveAll(prover, bindingsOf("test")),
+    preserveAll(prover, bindingsOf("preserved").flat()),
+  ]);
 
   async function settle(
     criterion: Criterion,

@@ -29,6 +29,8 @@ export interface SuiteCommand {
   runs: RunnerCommand[];
   /** What else it does. `more` may be building, or running other tests. */
   besides: "nothing" | "linting" | "more";
+  /** A failure in one of its runs keeps a later one from starting, as in `a && b`. */
+  stopsAtFailure?: boolean;
 }
 
 const LINTER = /^(eslint|oxlint|biome|prettier|standard|xo|stylelint|knip|publint|attw|(vue-)?tsc|tsgo|tsd|echo)$/;
@@ -75,12 +77,15 @@ function readCommand(snapshot: Snapshot, line: string, folder: string): SuiteCom
   const runs = found.flat();
   const others = steps.filter((_, at) => found[at]?.length === 0);
   const isKnown = complete && runs.length > 0 && others.every(({ argv }) => LINTER.test(argv[0] ?? ""));
-  return { line, folder, runs, besides: isKnown ? (others.length > 0 ? "linting" : "nothing") : "more" };
+  const besides = isKnown ? (others.length > 0 ? "linting" : "nothing") : "more";
+  const beforeLast = steps.filter((step) => !others.includes(step)).slice(0, -1);
+  return { line, folder, runs, besides, stopsAtFailure: beforeLast.some(({ masked }) => !masked) };
 }
 
-function usualCommand({ repo }: Snapshot, runner: Runner, folder: string): SuiteCommand {
-  const invocation = runner.invocation(runner.usualCommand) as Invocation;
-  const line = [...(runner.launcher?.(repo.root, folder) ?? []), ...runner.usualCommand].map(shellQuote).join(" ");
+function usualCommand(snapshot: Snapshot, runner: Runner, folder: string): SuiteCommand {
+  const argv = runner.usualCommand(snapshot, folder);
+  const invocation = runner.invocation(argv) as Invocation;
+  const line = [...(runner.launcher?.(snapshot.repo.root, folder) ?? []), ...argv].map(shellQuote).join(" ");
   return { line, folder, runs: [{ runner, invocation, folder, env: {} }], besides: "nothing" };
 }
 

@@ -95,7 +95,7 @@ function placeOf(snapshot: Snapshot, folder: string, { file, module }: TestName)
   return {
     files: found ? [found] : file ? [] : null,
     groups: [],
-    label: found ?? (file ? posix.join(folder, file) : (module ?? "")),
+    label: found ?? (file ? posix.join(folder, file) : (module ?? "").replace(/^::/, "")),
   };
 }
 

@@ -8,6 +8,7 @@ import { jest } from "./javascript/jest";
 import { mocha } from "./javascript/mocha";
 import { nodeTest } from "./javascript/node-test";
 import { vitest } from "./javascript/vitest";
+import { django } from "./python/django";
 import { pytest } from "./python/pytest";
 import { unittest } from "./python/unittest";
 import type { Invocation, Runner } from "./runner";
@@ -17,6 +18,7 @@ import { nextest } from "./rust/nextest";
 /** Within a language, the first that is detected wins. */
 export const RUNNERS: readonly Runner[] = [
   pytest,
+  django,
   unittest,
   vitest,
   jest,
@@ -45,3 +47,5 @@ export function invocationOf(
 /** Whether a file holds nothing but a runner's configuration. */
 export const isRunnerConfig = (path: string): boolean =>
   RUNNERS.some(({ configFiles }) => configFiles.test(nameOf(path)));
+
+export const namesDependencies = (path: string): boolean => RUNNERS.some((runner) => runner.namesDependencies(path));

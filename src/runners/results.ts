@@ -19,11 +19,19 @@ export interface Counts {
   skipped: number;
 }
 
-/** A case that did not load or timed out counts as failed. */
+export const isFailure = ({ outcome }: { outcome: string }): boolean =>
+  outcome === "failed" || outcome === "load_error" || outcome === "timed_out";
+
 export function countCases(cases: readonly Pick<CaseResult, "outcome">[]): Counts {
-  const count = (...outcomes: Outcome[]): number => cases.filter(({ outcome }) => outcomes.includes(outcome)).length;
-  return { passed: count("passed"), failed: count("failed", "load_error", "timed_out"), skipped: count("skipped") };
+  const count = (wanted: Outcome): number => cases.filter(({ outcome }) => outcome === wanted).length;
+  return { passed: count("passed"), failed: cases.filter(isFailure).length, skipped: count("skipped") };
 }
+
+const WORST_FIRST: Outcome[] = ["absent", "failed", "timed_out", "load_error", "passed", "skipped"];
+
+/** The outcome of a test with these rows. */
+export const worstOutcome = (cases: readonly CaseResult[]): Outcome | undefined =>
+  WORST_FIRST.find((outcome) => cases.some((one) => one.outcome === outcome));
 
 /** Null when there is nothing to add up. */
 export function addCounts(all: readonly Counts[]): Counts | null {

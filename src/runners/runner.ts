@@ -31,6 +31,8 @@ export interface Runner {
   configFiles: RegExp;
   /** The names of the files that mark a package, and may hold its configuration among other things. */
   manifests: readonly string[];
+  /** Whether a file says which packages are installed, as a manifest or a lock file does. */
+  namesDependencies(path: string): boolean;
   /** Matches the paths of the files that it looks in for tests. */
   testFiles: RegExp;
   /** Where helpers and scripts may have such paths too: matches those that surely hold tests. */
@@ -43,12 +45,20 @@ export interface Runner {
   isDefault?: boolean;
   /** One test file that cannot load stops them all, chosen or not. */
   loadsEveryFile?: boolean;
+  /** The files that it loads or compiles with a test file, though that does not import them. */
+  companionsOf?(snapshot: Snapshot, path: string): string[];
+  /** Set when each folder's tests are one process, reported under the folder. `crash` is how a failure says that it ended it. */
+  byFolder?: { crash: RegExp };
+  /** The files that hold its settings beside the code's. `carry` gives `own` with the settings of `other`. */
+  sharedSettings?: { files: RegExp; carry(own: string, other: string, name: string): string };
+  /** The files that may name a folder as a dependency, and the folders that one names, as written. */
+  localDependencies?: { files: RegExp; read(text: string): string[] };
   /** Whether the package in `folder` builds and runs the packages below it. */
   isWorkspace?(snapshot: Snapshot, folder: string): boolean;
   /** Whether the package in `folder` shows signs of using it. */
   detect(snapshot: Snapshot, folder: string): boolean;
   /** The command that runs a package's whole suite when the project names none. */
-  usualCommand: readonly string[];
+  usualCommand(snapshot: Snapshot, folder: string): string[];
   /** The words that a person would type before `usualCommand`, where it is not on PATH by itself. */
   launcher?(root: string, folder: string): string[];
   /** How to get it, as a sentence. */
@@ -124,6 +134,8 @@ export interface Reported extends TestName {
 export interface Wanted {
   id: string;
   path: string;
+  /** The files to point the runner at: `path`, or for a shared suite those that call it. */
+  files: string[];
   /** Its groups, then its own name. */
   names: string[];
   /** Some of the names hold placeholders. */

@@ -11,12 +11,14 @@ import type { TrialSettings } from "./trial";
 
 export interface Counted extends Ran {
   counts: Counts | null;
+  /** A runner said that it left tests out, or stopped early. */
+  narrowed?: boolean;
 }
 
 /** Runs a line that we cannot add to. Its results come from the reports that it writes, else from what it prints. */
 export async function runAsWritten(
   copy: Site,
-  { line, folder, runs }: Omit<SuiteCommand, "besides">,
+  { line, folder, runs }: Pick<SuiteCommand, "line" | "folder" | "runs">,
   settings: TrialSettings,
 ): Promise<Counted> {
   const seen = [...new Set(runs.map(({ runner }) => runner))];
@@ -40,11 +42,12 @@ export async function runAsWritten(
     countCases(reported.filter(isFinished)),
     addCounts(printed.map(({ counts }) => counts)),
   ];
+  const narrowed = printed.some((each) => each.narrowed);
   // A green report may be of only one of the line's runs.
   if (reported.length > 0 && (inReports.failed > 0 || !onConsole?.failed))
-    return { execution, ending, cases: reported, counts: inReports };
+    return { execution, ending, cases: reported, counts: inReports, narrowed };
   const named = printed
     .flatMap(({ failed }) => failed)
     .map((name): Reported => ({ ...name, outcome: name.names.length > 0 ? "failed" : "load_error" }));
-  return { execution, ending, cases: casesOf(site, named), counts: onConsole };
+  return { execution, ending, cases: casesOf(site, named), counts: onConsole, narrowed };
 }

@@ -4,7 +4,7 @@ import { memo } from "../core/memo";
 import { nameOf } from "../core/paths";
 import { projectOf } from "../languages/project";
 import { isTestCode } from "../languages/test-code";
-import { isRunnerConfig } from "../runners";
+import { isRunnerConfig, RUNNERS } from "../runners";
 import type { Contents } from "./trial";
 
 let numbered = 0;
@@ -24,14 +24,14 @@ function withTests(code: Snapshot, tests: Snapshot, withConfig: boolean): Snapsh
   const texts = new Map<string, string>();
   for (const path of new Set([...code.entries().keys(), ...tests.entries().keys()])) {
     if (code.entry(path) === tests.entry(path)) continue;
-    if (isTestCode(path) || (withConfig && configuresTests(path, code, tests))) {
+    if (isTestCode(path) || (withConfig && isRunnerConfig(path))) {
       entries.set(path, tests.entry(path) ?? null);
       continue;
     }
     const text = path.endsWith(".rs")
       ? splicedRust(path, code, tests)
       : withConfig
-        ? mergedManifest(path, code, tests)
+        ? withSettings(path, code, tests)
         : null;
     if (text !== null) texts.set(path, text);
   }
@@ -44,31 +44,14 @@ function splicedRust(path: string, code: Snapshot, tests: Snapshot): string | nu
   return own && other ? spliceTests(own, other) : null;
 }
 
-/** Whether a file is a runner's own, or is one that the runner's settings share with nothing that the code needs. */
-function configuresTests(path: string, ...sides: Snapshot[]): boolean {
-  const mentions = (pattern: RegExp): boolean => sides.some((side) => pattern.test(side.text(path) ?? ""));
-  if (/^(pyproject\.toml|setup\.cfg|tox\.ini)$/.test(nameOf(path))) {
-    const settings = sides.map((side) =>
-      side
-        .text(path)
-        ?.match(/^\[(tool[.:])?pytest.*(\n(?!\[[\w.:-]+\]\s*$).*)*/gm)
-        ?.join(),
-    );
-    return settings[0]?.trim() !== settings[1]?.trim();
-  }
-  return /^vite\.config\.\w+$/.test(nameOf(path)) ? mentions(/\btest\s*:/) : isRunnerConfig(path);
-}
-
-/** A `package.json` with the other side's scripts and runner settings. Its entry points must stay the code's. */
-function mergedManifest(path: string, code: Snapshot, tests: Snapshot): string | null {
-  if (nameOf(path) !== "package.json") return null;
-  try {
-    const [own, other] = [code, tests].map((side) => JSON.parse(side.text(path) ?? ""));
-    const testScripts = Object.entries(other.scripts ?? {}).filter(([name]) => name.includes("test"));
-    const scripts = { ...own.scripts, ...Object.fromEntries(testScripts) };
-    return JSON.stringify({ ...own, scripts, jest: other.jest, mocha: other.mocha }, null, 2);
-  } catch {
-    // One side lacks it, or it does not parse.
-    return null;
-  }
+/** A file that the code shares with a runner, with that runner's settings from the other side. Null for any other. */
+function withSettings(path: string, code: Snapshot, tests: Snapshot): string | null {
+  const sharing = RUNNERS.filter(({ sharedSettings }) => sharedSettings?.files.test(nameOf(path)));
+  if (sharing.length === 0) return null;
+  const [own, other] = [code.text(path) ?? "", tests.text(path) ?? ""];
+  const text = sharing.reduce(
+    (soFar, { sharedSettings }) => sharedSettings?.carry(soFar, other, nameOf(path)) ?? soFar,
+    own,
+  );
+  return text === own ? null : text;
 }

@@ -6,10 +6,13 @@ import { pathToFileURL } from "node:url";
 import { isWithin } from "../core/paths";
 import { type Env, outputOf, type RunResult, run, shellArgv } from "../core/process";
 import { shellQuote } from "../core/text";
+import { pathOfTest } from "../languages/code";
 import type { RunnerCommand } from "../runners/detect";
 import { identify } from "../runners/identify";
 import type { CaseResult } from "../runners/results";
 import type { Reported, Site, Wanted } from "../runners/runner";
+import { asHosted } from "../runners/shared-suites";
+import { failedInSetUp } from "../runners/traceback";
 import { divertedInstalls, environmentFor } from "./environment";
 import type { Execution } from "./trial";
 
@@ -82,12 +85,15 @@ async function spawn(
   return { execution, ending: isMissing(result, output) ? ("not_started" as const) : result.ending, result, output };
 }
 
-export function casesOf(site: Site, reported: readonly Reported[]): Case[] {
-  const cwd = join(site.root, site.folder);
-  return reported.map(({ outcome, message = "", flaky = false, ...name }) => {
-    const file = name.file && isWithin(site.root, name.file) ? relative(cwd, name.file) || "." : name.file;
-    const said = message && shortened(portable(site, message));
-    return { ...identify(site.project, site.folder, { ...name, file }), outcome, message: said, flaky };
+export function casesOf(site: Site, reported: readonly Reported[], wanted: readonly Wanted[] = []): Case[] {
+  const { root, folder, project } = site;
+  const cwd = join(root, folder);
+  return reported.map(({ outcome, message: said = "", flaky = false, ...name }) => {
+    const file = name.file && isWithin(root, name.file) ? relative(cwd, name.file) || "." : name.file;
+    const message = said && shortened(portable(site, said));
+    const { id, row } = asHosted(project, wanted, identify(project, folder, { ...name, file }));
+    const test = outcome === "failed" && project.tests(pathOfTest(id)).find((one) => one.id === id);
+    return { id, row, outcome: test && failedInSetUp(project, test, message) ? "load_error" : outcome, message, flaky };
   });
 }
 
@@ -116,5 +122,5 @@ export async function runRunner(
   const launch = runner.launch({ ...site, invocation, env: { ...process.env, ...env }, tests });
   const shown = { command: launch.argv.map((word) => shellQuote(portable(site, word))).join(" "), runner: runner.name };
   const { execution, ending, result } = await spawn(site, launch.argv, { ...env, ...launch.env }, timeoutMs, shown);
-  return { execution, ending, cases: casesOf(site, launch.read(result)) };
+  return { execution, ending, cases: casesOf(site, launch.read(result), tests ?? []) };
 }

@@ -1,9 +1,10 @@
 // The git-ignored files that tests may need: `.env`, generated modules, downloaded data, installed packages.
 
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import { environmentOf } from "../change/environment";
 import { git, type Repository, records } from "../change/git";
+import { at, parseFields, stringsOf } from "../core/fields";
 import { folderOf, foldersAbove, nameOf } from "../core/paths";
 import { RUNNERS } from "../runners";
 import { fileItem, type Layout, linkItem, movedLink } from "./layout";
@@ -34,9 +35,12 @@ function isBuilt(root: string, path: string): boolean {
   if (BUILD_FOLDER.test(name)) return folder === "" || MANIFESTS.some(beside);
   if (COMPILED.test(name))
     return ["ts", "tsx", "mts", "cts"].some((type) => beside(name.replace(COMPILED, `.${type}`)));
-  const isOutDir = (): boolean =>
-    beside("tsconfig.json") &&
-    readFileSync(join(root, folder, "tsconfig.json"), "utf8").match(/"outDir"\s*:\s*"(?:\.\/)?([^"/]+)/)?.[1] === name;
+  const isOutDir = (): boolean => {
+    const config = beside("tsconfig.json") && parseFields(readFileSync(join(root, folder, "tsconfig.json"), "utf8"));
+    return stringsOf(at(config, "compilerOptions", "outDir")).some(
+      (outDir) => normalize(outDir).split("/")[0] === name,
+    );
+  };
   return beside("package.json") && (JS_BUILD_FOLDER.test(name) || isOutDir());
 }
 

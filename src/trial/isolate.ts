@@ -1,13 +1,12 @@
 // Cuts from test code all that the chosen tests do not use, so that a neighbour that cannot load does not stop them.
 
-import { folderOf, foldersAbove, inFolder, isWithin, nameOf } from "../core/paths";
+import { isWithin, nameOf } from "../core/paths";
 import type { Code, Removable } from "../languages/code";
 import type { Facts } from "../languages/facts";
 import type { Project } from "../languages/project";
 import { isTestCode } from "../languages/test-code";
 import type { RunnerCommand } from "../runners/detect";
-import type { Wanted } from "../runners/runner";
-import { crateOf } from "../runners/rust/shared";
+import type { Runner, Wanted } from "../runners/runner";
 
 interface File {
   facts: Facts;
@@ -17,21 +16,6 @@ interface File {
   unused: Removable[];
 }
 
-/** The files that are loaded or compiled with a test file without its importing them. */
-function companionsOf({ snapshot }: Project, path: string): string[] {
-  const folder = folderOf(path);
-  if (path.endsWith(".py")) return foldersAbove(path).map((above) => inFolder(above, "conftest.py"));
-  if (path.endsWith(".go"))
-    return [...(snapshot.children(folder) ?? [])].map((name) => inFolder(folder, name)).filter(isTestCode);
-  if (!path.endsWith(".rs")) return [];
-  const sources = inFolder(crateOf(snapshot, path), "src");
-  const hasTests = (other: string): boolean =>
-    other.endsWith(".rs") && (isTestCode(other) || /cfg\(test\)|test\]/.test(snapshot.text(other) ?? ""));
-  return isWithin(sources, path)
-    ? [...snapshot.entries().keys()].filter((other) => isWithin(sources, other) && hasTests(other))
-    : [];
-}
-
 function helpersOf(project: Project, { path, imports }: Facts): string[] {
   const found = imports.map((imported) => project.resolve(path, imported));
   return found
@@ -39,8 +23,8 @@ function helpersOf(project: Project, { path, imports }: Facts): string[] {
     .filter(isTestCode);
 }
 
-function filesAround(project: Project, tests: readonly Wanted[]): File[] {
-  const paths = new Set(tests.flatMap(({ path }) => [path, ...companionsOf(project, path)]));
+function filesAround(project: Project, tests: readonly Wanted[], runner: Runner): File[] {
+  const paths = new Set(tests.flatMap(({ path }) => [path, ...(runner.companionsOf?.(project.snapshot, path) ?? [])]));
   const files: File[] = [];
   for (const path of paths) {
     const [facts, code] = [project.facts(path), project.code(path)];
@@ -95,7 +79,7 @@ export interface Isolation {
 }
 
 export function isolate(project: Project, tests: readonly Wanted[], { runner, folder }: RunnerCommand): Isolation {
-  const files = filesAround(project, tests);
+  const files = filesAround(project, tests, runner);
   const used = keepWhatIsUsed(files);
   const edits = new Map<string, string | null>();
   for (const { facts, code, unused } of files) if (unused.length > 0) edits.set(facts.path, code.without(unused));

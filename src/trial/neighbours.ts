@@ -3,14 +3,18 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Snapshot } from "../change/snapshot";
 import { memo } from "../core/memo";
 import { folderOf } from "../core/paths";
+import { RUNNERS } from "../runners";
 import { removeTree } from "./sync";
 
 /** The folders beside the repository that its manifests depend on, as `replace a => ../a` does. */
 const neighboursOf = memo((snapshot: Snapshot): Set<string> => {
   const { root } = snapshot.repo;
-  const manifests = [...snapshot.entries().keys()].filter((path) => /(^|\/)(go\.mod|go\.work|Cargo\.toml)$/.test(path));
-  const places = manifests.flatMap((path) =>
-    (snapshot.text(path)?.match(/\.\.\/[^\s"']+/g) ?? []).map((named) => resolve(root, folderOf(path), named)),
+  const readers = [...new Set(RUNNERS.flatMap(({ localDependencies }) => localDependencies ?? []))];
+  const paths = [...snapshot.entries().keys()];
+  const places = readers.flatMap(({ files, read }) =>
+    paths
+      .filter((path) => files.test(path))
+      .flatMap((path) => read(snapshot.text(path) ?? "").map((named) => resolve(root, folderOf(path), named))),
   );
   const names = places.map((place) => relative(dirname(root), place).split("/")[0] ?? "");
   return new Set(

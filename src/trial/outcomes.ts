@@ -1,8 +1,8 @@
 // What one process says about each of the tests that it was asked to run.
 
 import { folderOf, isWithin } from "../core/paths";
-import type { Outcome } from "../runners/results";
-import type { Wanted } from "../runners/runner";
+import { isFailure, type Outcome, worstOutcome } from "../runners/results";
+import type { Runner, Wanted } from "../runners/runner";
 import { type Case, isFinished, type Ran, wasStopped } from "./execute";
 import type { TestResult } from "./trial";
 
@@ -11,18 +11,18 @@ export interface Reading extends Omit<TestResult, "isolated"> {
   settled: boolean;
 }
 
-const WORST_FIRST: Outcome[] = ["absent", "failed", "timed_out", "load_error", "passed", "skipped"];
 const NOTHING_MATCHED = /\bno tests? (files )?(found|ran|to run)/i;
 
-/** Whether a case is of the file, group, folder or Go package that holds a test. */
-const holds = ({ id }: Case, test: Wanted): boolean =>
-  test.id.startsWith(`${id}::`) ||
-  (test.path.endsWith(".go") ? id === (folderOf(test.path) || ".") : id === "." || isWithin(id, test.path));
+/** Whether a case is of the file, group or folder that holds a test. */
+function holds({ id }: Case, test: Wanted, runner: Runner | undefined): boolean {
+  if (test.id.startsWith(`${id}::`) || test.files.includes(id)) return true;
+  return runner?.byFolder ? id === (folderOf(test.path) || ".") : id === "." || isWithin(id, test.path);
+}
 
 const messagesOf = (cases: readonly Case[]): string =>
   [...new Set(cases.map(({ message }) => message).filter(Boolean))].join("\n\n");
 
-export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: string): Reading {
+export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, runner: Runner | undefined): Reading {
   const { execution, ending } = ran;
   const own = ran.cases.filter(({ id }) => id === test.id);
   const cases = own.filter(isFinished);
@@ -33,12 +33,11 @@ export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, install: s
     message: message.trim(),
     settled,
   });
-  const around = ran.cases.filter((one) => holds(one, test));
-  const broken = around.filter(
-    ({ outcome }) => outcome === "load_error" || outcome === "failed" || outcome === "timed_out",
-  );
-  const worst = WORST_FIRST.find((outcome) => cases.some((one) => one.outcome === outcome));
+  const around = ran.cases.filter((one) => holds(one, test, runner));
+  const broken = around.filter(isFailure);
+  const worst = worstOutcome(cases);
   const name = execution.runner ?? execution.command;
+  const install = runner?.install ?? "Check tests.command.";
   const running = new Set(ran.cases.filter((one) => !isFinished(one)).map(({ id }) => id));
 
   if (ending === "not_started") return reading("absent", `${name} could not start. ${install}\n${execution.output}`);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Snapshot } from "../change/snapshot";
 import { memo } from "../core/memo";
 import { folderOf, inFolder, nameOf } from "../core/paths";
+import { readManifest } from "../languages/python/resolver/manifests";
 import { isTestCode } from "../languages/test-code";
 import type { Site } from "../runners/runner";
 import { isAside } from "../runners/suite-files";
@@ -34,8 +35,11 @@ function importablesOf(snapshot: Snapshot, home: string): Importable[] {
         isOwnPackage: !name.endsWith(".py") && !isTestCode(`${name}/`),
       })),
   );
-  const manifest = MANIFESTS.map((name) => snapshot.text(inFolder(home, name)) ?? "").join("\n");
-  const distribution = plain(/^\s*name\s*=\s*["']?([\w.-]+)/m.exec(manifest)?.[1] ?? "");
+  const named = MANIFESTS.values()
+    .map((name) => inFolder(home, name))
+    .filter(snapshot.has)
+    .map((path) => readManifest(path, snapshot.text).name);
+  const distribution = plain(named.find(Boolean) ?? "");
   const hasOnePackage = found.filter(({ isOwnPackage }) => isOwnPackage).length === 1;
   return found.map(({ name, folder, isOwnPackage }) => ({
     name,

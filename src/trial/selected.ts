@@ -2,7 +2,8 @@ import { plural } from "../core/text";
 import { KNOCK_OUT_MESSAGE, pathOfTest } from "../languages/code";
 import type { Project } from "../languages/project";
 import { commandFor, type RunnerCommand, suiteCommands } from "../runners/detect";
-import type { Wanted } from "../runners/runner";
+import type { Runner, Wanted } from "../runners/runner";
+import { filesRunning } from "../runners/shared-suites";
 import { runAsWritten } from "./as-written";
 import type { Copies, Copy } from "./copies";
 import { type Ran, runRunner } from "./execute";
@@ -23,12 +24,13 @@ const CONTENTION = /EADDRINUSE|address already in use|database is locked/i;
 const NO_RUNNER =
   "No runner is known for this test. Set tests.command in .shipmoor.yaml, and tests.reports to the JUnit XML that it writes.";
 
-function wantedFor(project: Project, id: string): Wanted {
+async function wantedFor(project: Project, id: string, runner: Runner | undefined): Promise<Wanted> {
   const path = pathOfTest(id);
   const test = project.tests(path).find((one) => one.id === id);
   return {
     id,
     path,
+    files: test && runner ? await filesRunning(project, test, runner.testFiles) : [path],
     names: test ? [...test.groups, test.name] : id.split("::").slice(1),
     dynamic: test?.dynamic ?? false,
   };
@@ -46,15 +48,16 @@ export async function runSelected(copies: Copies, given: TrialSettings, request:
   const settings = { ...given, timeoutMs: Math.min(given.timeoutMs, request.timeoutMs ?? given.timeoutMs) };
   const trial: Trial = { copies, settings, executions: [] };
   const project = copies.projectOf(request);
-  const wanted = [...new Set(request.select)].map((id) => wantedFor(project, id));
+  const select = [...new Set(request.select)];
   const results: TestResult[] = [];
   const jobs = new Map<string, { command: RunnerCommand | null; tests: Wanted[] }>();
   // A command that we cannot read, and that writes reports, is the only way that we know to be right.
   const byReports = Boolean(settings.testCommand && settings.reports?.length);
   const isOpaque = byReports && suiteCommands(project, settings.testCommand).every(({ runs }) => runs.length === 0);
 
-  for (const [path, tests] of Map.groupBy(wanted, (test) => test.path)) {
+  for (const [path, ids] of Map.groupBy(select, pathOfTest)) {
     const command = isOpaque ? null : commandFor(project, path, settings.testCommand);
+    const tests = await Promise.all(ids.map((id) => wantedFor(project, id, command?.runner)));
     const key = JSON.stringify(command && { ...command, runner: command.runner.name });
     if (!project.snapshot.has(path)) results.push(...tests.map(({ id }) => missingFile(request, id)));
     else if (!command && !byReports) results.push(...tests.map(({ id }) => unrun(id, NO_RUNNER)));
@@ -67,7 +70,7 @@ export async function runSelected(copies: Copies, given: TrialSettings, request:
     }),
   );
   const byId = new Map([...results, ...ran.flat()].map((result) => [result.id, result]));
-  return { tests: new Map(wanted.map(({ id }) => [id, byId.get(id) as TestResult])), executions: trial.executions };
+  return { tests: new Map(select.map((id) => [id, byId.get(id) as TestResult])), executions: trial.executions };
 }
 
 /** A Rust test has nowhere to be spliced when the code lacks its file. */
@@ -94,10 +97,9 @@ async function runGroup(
       const ran: Ran = command
         ? await runRunner(copy, command, tests, settings.timeoutMs)
         : await runAsWritten(copy, { line: settings.testCommand ?? "", folder: "", runs: [] }, settings);
-      const install = command?.runner.install ?? "Check tests.command.";
       return {
         ran,
-        readings: tests.map((test) => qualified(copy, test, readTest(test, ran, tests.length === 1, install))),
+        readings: tests.map((test) => qualified(copy, test, readTest(test, ran, tests.length === 1, command?.runner))),
       };
     },
     alone,

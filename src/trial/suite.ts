@@ -1,13 +1,14 @@
 import { folderOf } from "../core/paths";
 import { pathOfTest } from "../languages/code";
 import { type RunnerCommand, type SuiteCommand, suiteCommands } from "../runners/detect";
-import { addCounts, type CaseResult, countCases } from "../runners/results";
 import { testFilesOf } from "../runners/suite-files";
+import { addCounts, type CaseResult, countCases, isFailure } from "../runners/results";
+import type { Runner } from "../runners/runner";
 import { type Counted, runAsWritten } from "./as-written";
 import type { Copies } from "./copies";
 import { type Case, isFinished, type Ran, runRunner, wasStopped } from "./execute";
 import { runSelected } from "./selected";
-import type { Contents, Execution, SuiteResult, TrialSettings } from "./trial";
+import type { Contents, Execution, SuiteResult, TrialSettings, Unexplained } from "./trial";
 
 /** One request, under way. */
 interface Suite {
@@ -17,13 +18,14 @@ interface Suite {
 }
 
 /** What one command of a suite came to. */
-type Part = Omit<SuiteResult, "hasTests">;
+type Part = Omit<SuiteResult, "hasTests" | "unexplained">;
 
 const NO_COMMAND = "The project has tests, but no runner was found for them. Set tests.command in .shipmoor.yaml.";
 
 const nameOf = ({ runner, command }: Execution): string => runner ?? `\`${command}\``;
 
-const endedTheProcess = (one: Case): boolean => !isFinished(one) || /^panic: /m.test(one.message);
+const endingsOf = ({ cases }: Ran, runner: Runner | undefined): Case[] =>
+  cases.filter((one) => !isFinished(one) || runner?.byFolder?.crash.test(one.message));
 
 /** A test that a crash cut off has failed. One that we stopped has not: it may only be slow. */
 function finished(ran: Ran): CaseResult[] {
@@ -34,9 +36,11 @@ function finished(ran: Ran): CaseResult[] {
   );
 }
 
-function whyNotRun({ execution, ending, cases }: Ran, install = "Install what it needs."): string[] {
-  const last = cases.find(endedTheProcess);
-  if (ending === "not_started") return [`${nameOf(execution)} could not start. ${install}`];
+function whyNotRun(ran: Ran, runner: Runner | undefined): string[] {
+  const { execution, ending } = ran;
+  const [last] = endingsOf(ran, runner);
+  if (ending === "not_started")
+    return [`${nameOf(execution)} could not start. ${runner?.install ?? "Install what it needs."}`];
   if (!execution.trouble)
     return last ? [`${nameOf(execution)} ended in ${last.id}, so the tests after it did not run. Mend that test.`] : [];
   const fix =
@@ -44,21 +48,23 @@ function whyNotRun({ execution, ending, cases }: Ran, install = "Install what it
   return [`${nameOf(execution)} ${execution.trouble}${last ? ` in ${last.id}` : ""}. ${fix}`];
 }
 
-const partOf = (ran: Counted, install?: string): Part => ({
+const partOf = (ran: Counted, runner: Runner | undefined): Part => ({
   cases: finished(ran),
   counts: ran.counts,
-  notRun: whyNotRun(ran, install),
+  notRun: whyNotRun(ran, runner),
   executions: [ran.execution],
 });
 
-/** A panic ends the tests of its Go package only, so we know which are left. */
-async function finishGoPackages({ copies, settings, contents }: Suite, ran: Ran): Promise<Part> {
+/** Where a crash ends the tests of its folder only, we know which are left. */
+async function finishFolders({ copies, settings, contents }: Suite, ran: Ran, runner: Runner): Promise<Part> {
   const project = copies.projectOf(contents);
-  const folders = new Set(ran.cases.filter(endedTheProcess).map(({ id }) => folderOf(pathOfTest(id))));
+  const folders = new Set(endingsOf(ran, runner).map(({ id }) => folderOf(pathOfTest(id))));
   const cutOff = new Set(ran.cases.flatMap((one) => (isFinished(one) ? [] : one.id)));
   const ended = ran.cases.filter(isFinished).filter(({ id }) => !cutOff.has(id));
   const endedIds = new Set(ended.map(({ id }) => id));
-  const files = testFilesOf(project.snapshot).filter((path) => path.endsWith(".go") && folders.has(folderOf(path)));
+  const files = testFilesOf(project.snapshot).filter(
+    (path) => runner.testFiles.test(path) && folders.has(folderOf(path)),
+  );
   const left = files.flatMap(project.tests).filter(({ id, uncollected }) => !uncollected && !endedIds.has(id));
   const { tests, executions } = await runSelected(copies, settings, { ...contents, select: left.map(({ id }) => id) });
   const later = [...tests.values()].flatMap(({ id, outcome, message, cases }) =>
@@ -73,15 +79,15 @@ async function finishGoPackages({ copies, settings, contents }: Suite, ran: Ran)
 async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
   const { ran, advice } = await suite.copies.use(suite.contents, async (copy) => {
     const ran = await runRunner(copy, run, null, suite.settings.timeoutMs);
-    const failures = ran.cases.filter(({ outcome }) => outcome === "failed" || outcome === "load_error");
+    const failures = ran.cases.filter(isFailure);
     return {
       ran,
       advice: new Map(failures.map((one) => [one, copy.adviceOn(one.message, pathOfTest(one.id))])),
     };
   });
-  const canFinish = run.runner.languages.includes("go") && run.invocation.scope === "whole" && ran.ending === "exited";
-  if (canFinish && ran.cases.some(endedTheProcess)) return finishGoPackages(suite, ran);
-  const part = partOf({ ...ran, counts: ran.cases.length > 0 ? countCases(finished(ran)) : null }, run.runner.install);
+  const canFinish = run.runner.byFolder && run.invocation.scope === "whole" && ran.ending === "exited";
+  if (canFinish && endingsOf(ran, run.runner).length > 0) return finishFolders(suite, ran, run.runner);
+  const part = partOf({ ...ran, counts: ran.cases.length > 0 ? countCases(finished(ran)) : null }, run.runner);
   // A test that missed something we left out did not fail: it was not run.
   const cases = part.cases.filter((one) => !advice.get(one));
   return { ...part, cases, notRun: [...part.notRun, ...new Set([...advice.values()].filter((text) => text !== null))] };
@@ -90,10 +96,13 @@ async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
 function runUnread({ copies, settings, contents }: Suite, command: SuiteCommand): Promise<Part> {
   return copies.use(contents, async (copy) => {
     const ran = await runAsWritten(copy, command, settings);
-    const part = partOf(ran, command.runs[0]?.runner.install);
+    const part = partOf(ran, command.runs[0]?.runner);
     // Its failures come with no message of their own, so there is no telling which of them missed something we left out.
     const advice = ran.execution.exitCode ? copy.adviceOn(ran.execution.output, "") : null;
-    return advice ? { ...part, cases: [], notRun: [...part.notRun, advice] } : part;
+    if (advice) return { ...part, cases: [], notRun: [...part.notRun, advice] };
+    const stopped = `${nameOf(ran.execution)} stops at a failure, so not all of its tests ran. Mend that failure, or set tests.command to one that goes on.`;
+    const isCutShort = part.cases.some(isFailure) && (command.stopsAtFailure || ran.narrowed);
+    return isCutShort ? { ...part, notRun: [...part.notRun, stopped] } : part;
   });
 }
 
@@ -109,12 +118,19 @@ async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> 
   return passedNothing && command.besides === "linting" ? asWritten() : parts;
 }
 
+function unexplainedIn({ cases, counts, executions }: Part): Unexplained[] {
+  const named = cases.filter(isFailure).length;
+  const unnamed = Math.max(0, (counts?.failed ?? 0) - named);
+  const red = executions.find(({ exitCode }) => exitCode !== 0);
+  return unnamed > 0 || (red && named === 0) ? [{ execution: red ?? (executions[0] as Execution), unnamed }] : [];
+}
+
 export async function runSuite(copies: Copies, settings: TrialSettings, contents: Contents): Promise<SuiteResult> {
   const project = copies.projectOf(contents);
   const commands = suiteCommands(project, settings.testCommand);
   if (commands.length === 0) {
     const hasTests = testFilesOf(project.snapshot).length > 0;
-    return { hasTests, cases: [], counts: null, notRun: hasTests ? [NO_COMMAND] : [], executions: [] };
+    return { hasTests, cases: [], counts: null, notRun: hasTests ? [NO_COMMAND] : [], unexplained: [], executions: [] };
   }
   settings.onProgress?.("running the suite");
   const parts: Part[] = [];
@@ -136,6 +152,7 @@ export async function runSuite(copies: Copies, settings: TrialSettings, contents
           `${nameOf(one)} reported no tests in ${one.folder || "the root folder"}. Run it there to see why, or set tests.command.`,
       ),
     ],
+    unexplained: parts.flatMap(unexplainedIn),
     executions: parts.flatMap(({ executions }) => executions),
   };
 }

@@ -66,7 +66,15 @@ export interface SuiteResult {
   counts: Counts | null;
   /** Why some or all of the suite did not run, each with its fix. */
   notRun: string[];
+  /** The commands that went wrong in a way that no case names. */
+  unexplained: Unexplained[];
   executions: Execution[];
+}
+
+export interface Unexplained {
+  execution: Execution;
+  /** How many failures it counts and does not name. With none, it only exited non-zero. */
+  unnamed: number;
 }
 
 export interface TrialSettings {

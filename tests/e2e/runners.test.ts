@@ -3,7 +3,7 @@
 import { expect, test } from "bun:test";
 import { GRADLE_BUILD, POM } from "../support/java";
 import { makeRepo } from "../support/repo";
-import { CARGO, describeWith, GO, GRADLE, MAVEN, NEXTEST, PYTEST } from "../support/toolchains";
+import { CARGO, DJANGO, describeWith, GO, GRADLE, MAVEN, NEXTEST, PYTEST } from "../support/toolchains";
 import { makeNodeRepo } from "../support/trials";
 
 const config = (tests) => ({ ".shipmoor.yaml": JSON.stringify({ schema_version: 1, tests }) });
@@ -70,6 +70,20 @@ const PROJECTS = [
     python(
       "import unittest\nclass Half(unittest.TestCase):\n    def test_halves(self):\n        self.assertEqual(half(4), 2)\n",
       "Half::test_halves",
+    ),
+  ],
+  [
+    "django",
+    DJANGO,
+    python(
+      "from django.contrib.contenttypes.models import ContentType\nfrom django.test import TestCase\nclass Half(TestCase):\n    def test_halves(self):\n        self.assertEqual(half(4 * ContentType.objects.count()), 2)\n",
+      "Half::test_halves",
+      {
+        "manage.py":
+          'import os\nfrom django.core.management import execute_from_command_line\nos.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nexecute_from_command_line()\n',
+        "settings.py":
+          'INSTALLED_APPS = ["django.contrib.contenttypes"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3"}}\n',
+      },
     ),
   ],
   ["vitest", NODE, javascript("vitest", 'import { describe, it } from "vitest";')],

@@ -106,3 +106,18 @@ test.each([
   const report = RUNNERS.find((runner) => runner.name === name).readConsole(output);
   expect(report && [report.counts.passed, report.counts.failed, report.counts.skipped]).toEqual(expected);
 });
+
+test("cargo test: a failure whose line was torn by another thread's output is still named", () => {
+  const output = `     Running tests/it.rs (target/debug/deps/it-0a1b)
+test thread 'b' panicked at tests/it.rs:9:5:
+a ... FAILED
+test b ... FAILED
+
+failures:
+    a
+    b
+
+test result: FAILED. 0 passed; 2 failed; 0 ignored`;
+  const { failed } = invocationOf(["cargo", "test"]).runner.readConsole(output);
+  expect(failed.map(({ names }) => names[0]).sort()).toEqual(["a", "b"]);
+});

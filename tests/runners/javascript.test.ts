@@ -6,7 +6,7 @@ const RUNNERS = [
   {
     name: "vitest",
     script: "vitest --bail 1 --watch",
-    header: 'import { describe, it, beforeAll as before } from "vitest";',
+    header: 'import { describe, it, beforeEach, beforeAll as before } from "vitest";',
   },
   {
     name: "jest",
@@ -14,11 +14,11 @@ const RUNNERS = [
     header: "const before = beforeAll;",
   },
   { name: "mocha", script: "mocha --bail 'test/*.test.js'", header: "" },
-  { name: "node:test", script: "node --test", header: 'import { describe, it, before } from "node:test";' },
+  { name: "node:test", script: "node --test", header: 'import { describe, it, beforeEach, before } from "node:test";' },
   {
     name: "bun test",
     script: "bun test --bail",
-    header: 'import { describe, it, beforeAll as before } from "bun:test";',
+    header: 'import { describe, it, beforeEach, beforeAll as before } from "bun:test";',
   },
 ];
 
@@ -87,15 +87,50 @@ describe("other", () => {
     expect(results["test/a.test.js::new"].message).toContain("more.js");
   });
 
-  test("tells a failing set-up from a failing test, where the runner does", async () => {
+  test("tells a failing set-up from a failing test", async () => {
     const repo = project({
-      "test/a.test.js": file(
-        'describe("db", () => { before(() => { throw new Error("no database"); }); it("reads", () => {}); });',
+      "test/db.test.js": file(
+        'describe("db", () => { before(() => { throw new Error("down"); }); it("reads", () => {}); });',
       ),
+      "test/a.test.js": file(`
+describe("box", () => {
+  beforeEach(async () => {
+    await new Promise((done) => setTimeout(done, 1));
+    half(null);
+  });
+  it("opens", () => {});
+});
+describe("lid", () => {
+  let lift;
+  beforeEach(() => { lift = () => { half(null); }; });
+  it("lifts", () => { lift(); });
+});
+`),
     });
-    expect(outcomes(await runAtHead(repo, ["test/a.test.js::db::reads"]))).toEqual({
-      reads: name === "jest" ? "failed" : "load_error",
+    const select = ["test/db.test.js::db::reads", ...idsIn("test/a.test.js", ["box::opens", "lid::lifts"])];
+    expect(outcomes(await runAtHead(repo, select))).toEqual({
+      reads: "load_error",
+      opens: "load_error",
+      lifts: "failed",
     });
+  });
+
+  test("runs a shared suite through the files that call it", async () => {
+    const caller = (size) =>
+      file(`import { halving } from "./common.js";\ndescribe("of ${size}", () => { halving({ size: ${size} }); });`);
+    const repo = project({
+      "test/common.js": file(`export function halving(box) {
+  describe("half", () => {
+    it("is less", () => { assert.ok(half(box) < box.size); });
+    it("is one", () => { assert.equal(half(box), 1); });
+  });
+}`),
+      "test/two.test.js": caller(2),
+      "test/four.test.js": caller(4),
+    });
+    const results = await runAtHead(repo, idsIn("test/common.js::half", ["is less", "is one"]));
+    expect(outcomes(results)).toEqual({ "is less": "passed", "is one": "failed" });
+    expect(results["test/common.js::half::is less"].cases).toHaveLength(2);
   });
 });
 
@@ -149,6 +184,15 @@ test("a failure stays a failure beside an ignored dist/ that it has nothing to d
     { "dist/index.js": "" },
   );
   expect(outcomes(await runAtHead(repo, ["a.test.js::fails"]))).toEqual({ fails: "failed" });
+});
+
+test("a failure that stops a chain of runs leaves the suite unfinished", async () => {
+  const repo = makeNodeRepo({
+    "package.json": JSON.stringify({ scripts: { test: "date && jest a.test && jest" } }),
+    "a.test.js": 'test("known bug", () => expect(1).toBe(2));',
+    "b.test.js": 'test("later", () => {});',
+  });
+  expect((await runSuite(repo)).notRun).toEqual([expect.stringContaining("stops at a failure")]);
 });
 
 test("a script's globs and variables work as they do under npm", async () => {

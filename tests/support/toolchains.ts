@@ -10,6 +10,7 @@ export function describeWith(probe, title, body) {
 }
 
 export const PYTEST = "python3 -m pytest --version";
+export const DJANGO = "python3 -m django --version";
 export const GO = "go version";
 export const CARGO = "cargo --version";
 export const MAVEN = "mvn --version";

@@ -11,6 +11,24 @@ const node = (range) => ({ "web/package.json": JSON.stringify({ dependencies: { 
 const python = (line) => ({ "requirements.txt": `${line}\r\n` });
 const pyproject = (line) => ({ "pyproject.toml": `[project]\ndependencies = ["${line}"]\n` });
 
+const locks = (ms, gun) => ({
+  "package-lock.json": JSON.stringify({ packages: { "node_modules/ms": { version: ms } } }),
+  "pnpm-lock.yaml": `packages:\n  ms@${ms}(peer@1.0.0): {}\n`,
+  "yarn.lock": `# yarn lockfile v1\n\n"ms@^2.0.0", ms@^2.1.0:\n  version "${ms}"\n`,
+  "bun.lock": JSON.stringify({ packages: { ms: [`ms@${ms}`, ""] } }),
+  "uv.lock": `[[package]]\nname = "free_gun"\nversion = "${gun}"\n`,
+  "Pipfile.lock": JSON.stringify({ default: { "free-gun": { version: `==${gun}` } } }),
+});
+
+test("a bump in any lock file is outdated until it is installed", async () => {
+  const outdated = async (from, to) =>
+    bumpsIn(await makeRepo({ ".gitignore": "node_modules\n.venv\n", ...from }, { ...INSTALLED, ...to }).change()).map(
+      (bump) => bump.outdated,
+    );
+  expect(await outdated(locks("2.1.3", "1.5.0"), locks("2.2.0", "1.6.0"))).toEqual(Array(6).fill(true));
+  expect(await outdated(locks("2.1.0", "1.4.0"), locks("2.1.3", "1.5.0"))).toEqual(Array(6).fill(false));
+});
+
 test.each([
   [node("^3.0.0"), ["ms 2.1.3"]],
   [node("~2.1.0"), []],

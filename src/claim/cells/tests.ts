@@ -8,13 +8,13 @@ import { projectOf } from "../../languages/project";
 import { earlierConfigIn } from "../../policy/config";
 import { CONFIG_FILE } from "../../policy/defaults";
 import type { Config } from "../../policy/schema";
-import type { CaseResult } from "../../runners/results";
 import { testFilesOf } from "../../runners/suite-files";
-import { bumpsIn } from "../../trial/bumps";
-import type { SuiteResult, Trials } from "../../trial/trial";
+import { type CaseResult, isFailure } from "../../runners/results";
+import { type Bump, bumpsIn } from "../../trial/bumps";
+import type { Execution, SuiteResult, Trials } from "../../trial/trial";
 import { didNotStart } from "../../trial/under-policy";
 import { type Cell, type Gap, gap } from "./cell";
-import { allFailedBefore, isFailure, suiteFailedBefore, triage } from "./triage";
+import { allFailedBefore, failedSoBefore, triage } from "./triage";
 
 export interface TestsEvidence {
   cell: Cell;
@@ -42,6 +42,13 @@ function gapsFor(already: readonly string[], flaky: readonly string[]): Gap[] {
   ];
 }
 
+function notInstalled(bumps: readonly Bump[]): Gap[] {
+  const outdated = new Map(bumps.filter((bump) => bump.outdated).map((bump) => [bump.name, bump]));
+  const listed = [...outdated.values()].map(({ name, wanted, installed }) => `${name} ${installed} (not ${wanted})`);
+  const message = `the tests ran with ${listSome(listed)}: install what this change asks for, and check again`;
+  return listed.length > 0 ? [gap("not_installed", message)] : [];
+}
+
 export async function testsCell(change: Change, trials: Trials, options: TestsOptions): Promise<TestsEvidence> {
   const { config, reports, useRecordedRuns } = options;
   const bumps = bumpsIn(change);
@@ -52,15 +59,7 @@ export async function testsCell(change: Change, trials: Trials, options: TestsOp
   const decides = reports.length > 0 || recorded.status === "passed" || recorded.status === "failed";
   const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials, config);
   const { source, counts, failing } = evidence.run;
-  const outdated = bumps
-    .filter((bump) => bump.outdated)
-    .map(({ name, wanted, installed }) =>
-      gap(
-        "not_installed",
-        `the tests ran with ${name} ${installed}, but this change asks for ${wanted}: install it and check again`,
-      ),
-    );
-  const gaps = [...(evidence.cell.gaps ?? []), ...outdated];
+  const gaps = [...(evidence.cell.gaps ?? []), ...notInstalled(bumps)];
   return { ...evidence, cell: { ...evidence.cell, gaps, facts: { source, counts, failing } } };
 }
 
@@ -122,7 +121,7 @@ function brokenCell({ counts }: SuiteResult, broken: CaseResult[]): Cell {
 
 /** No test that the runner named was broken by the change. */
 async function unbrokenCell(change: Change, trials: Trials, suite: SuiteResult): Promise<Cell> {
-  const { counts, executions, cases, notRun } = suite;
+  const { counts, executions, cases, notRun, unexplained } = suite;
   if (!suite.hasTests) return { status: "not_applicable", summary: "the project has no tests", remedy: "Add tests." };
   const notChecked = (summary: string, remedy: string, output?: string): Cell => ({
     status: "not_checked",
@@ -138,20 +137,32 @@ async function unbrokenCell(change: Change, trials: Trials, suite: SuiteResult):
     return notChecked(summary, remedy, cutShort?.output);
   }
 
-  const red = executions.find(({ exitCode }) => exitCode !== 0);
-  const failed = (summary: string): Cell => ({ status: "failed", summary, remedy: MEND, output: red?.output });
-  const exited = `${red?.command} exited ${red?.exitCode}`;
+  const exited = ({ command, exitCode }: Execution): string => `${command} exited ${exitCode}`;
+  const failed = (summary: string, { output }: Execution): Cell => ({
+    status: "failed",
+    summary,
+    remedy: MEND,
+    output,
+  });
+  const red = unexplained[0]?.execution;
   if (!counts) {
-    if (red) return failed(exited);
+    if (red) return failed(exited(red), red);
     const remedy = "Have tests.command print its runner's totals, or write JUnit XML and name it in tests.reports.";
     return { status: "not_checked", summary: "the suite exited 0, but its counts cannot be read", remedy };
   }
   const summary = countsInWords(counts);
-  const explained = cases.some(isFailure);
-  if (counts.failed > 0 && !explained) return failed(summary);
-  if (counts.passed === 0)
-    return notChecked("no test passed", "Get the suite to run its tests.", executions[0]?.output);
-  if (!red || explained) return { status: "passed", summary };
-  if (!(await suiteFailedBefore(change, trials))) return failed(`${summary}, but ${exited}`);
-  return { status: "passed", summary, gaps: [gap("already_failing", `${exited}, as it does without this change`)] };
+  // With no failure named, equal counts at base could be of other tests.
+  if (red && counts.failed > 0 && !cases.some(isFailure)) return failed(summary, red);
+  if (counts.passed === 0) {
+    const remedy = "Get the suite to run its tests, or name its command in tests.command.";
+    return notChecked("no test passed", remedy, cases.find(isFailure)?.message || executions[0]?.output);
+  }
+  for (const each of unexplained) {
+    if (await failedSoBefore(change, trials, each)) continue;
+    return failed(each.unnamed > 0 ? summary : `${summary}, but ${exited(each.execution)}`, each.execution);
+  }
+  const gaps = unexplained.map(({ execution }) =>
+    gap("already_failing", `${exited(execution)}, as it does without this change`),
+  );
+  return { status: "passed", summary, gaps };
 }

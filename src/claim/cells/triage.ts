@@ -4,8 +4,9 @@ import type { Change } from "../../change/change";
 import type { Snapshot } from "../../change/snapshot";
 import { pathOfTest } from "../../languages/code";
 import { projectOf } from "../../languages/project";
-import type { CaseResult } from "../../runners/results";
-import type { Trials } from "../../trial/trial";
+import { namesDependencies } from "../../runners";
+import { type CaseResult, isFailure } from "../../runners/results";
+import type { Trials, Unexplained } from "../../trial/trial";
 
 export interface Triage {
   broken: CaseResult[];
@@ -14,14 +15,9 @@ export interface Triage {
   flaky: CaseResult[];
 }
 
-/** New dependencies are installed for the base as well, so with these changed, its failures excuse nothing. */
-const MANIFEST =
-  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]*\.lockb?|pyproject\.toml|pylock[^/]*\.toml|setup\.(py|cfg)|Pipfile|(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+|environment\.ya?ml|go\.(mod|sum|work)|Cargo\.toml|pom\.xml|[^/]*\.gradle(\.kts)?|libs\.versions\.toml)$/;
-
+/** New dependencies are installed for the base as well, so once they change, its failures excuse nothing. */
 const baseMayExcuse = ({ files, base }: Change): boolean =>
-  base.kind !== "empty" && !files.some(({ path }) => MANIFEST.test(path));
-
-export const isFailure = ({ outcome }: CaseResult): boolean => outcome === "failed" || outcome === "load_error";
+  base.kind !== "empty" && !files.some(({ path }) => namesDependencies(path));
 
 const isAmong =
   (cases: readonly CaseResult[]) =>
@@ -82,9 +78,12 @@ export async function allFailedBefore(
   return reproduced && failures.every(isAmong(atBase));
 }
 
-/** Whether a suite that failed with no test failing, as on a coverage threshold, does so at base too. */
-export async function suiteFailedBefore(change: Change, trials: Trials): Promise<boolean> {
+/** Whether a command that failed with no test to blame, as on a coverage threshold, does so at base too. */
+export async function failedSoBefore(change: Change, trials: Trials, now: Unexplained): Promise<boolean> {
   if (!baseMayExcuse(change)) return false;
-  const { executions, cases } = await trials.suite({ code: change.base });
-  return !cases.some(isFailure) && executions.some(({ exitCode }) => exitCode !== 0);
+  const { unexplained } = await trials.suite({ code: change.base });
+  return unexplained.some(
+    ({ execution, unnamed }) =>
+      execution.folder === now.execution.folder && execution.runner === now.execution.runner && unnamed === now.unnamed,
+  );
 }

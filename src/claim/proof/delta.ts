@@ -5,6 +5,7 @@ import type { Declaration, Facts, FunctionFact, Span } from "../../languages/fac
 import { pairFunctions, pairUp } from "../../languages/pairing";
 import { type Project, projectOf } from "../../languages/project";
 import { languageIdOf } from "../../languages/registry";
+import { contains } from "../../languages/spans";
 import { isTestCode } from "../../languages/test-code";
 
 export interface Changed<T> {
@@ -50,12 +51,9 @@ function versionOf(project: Project, path: string | null): Version | null {
   return facts && code ? { facts, code } : null;
 }
 
-const contains = (outer: Span, inner: Span): boolean =>
-  outer !== inner && outer.start <= inner.start && inner.end <= outer.end;
-
 /** The code of a span, less the named parts in it, which are compared on their own. */
 function ownCode({ facts, code }: Version, span: Span, parts: readonly { span: Span }[] = facts.functions): string {
-  const inner = parts.map((part) => part.span).filter((other) => contains(span, other));
+  const inner = parts.map((part) => part.span).filter((other) => other !== span && contains(span, other));
   return code.tokens(span, inner).join(" ");
 }
 

@@ -3,6 +3,7 @@
 import type { Snapshot } from "../../change/snapshot";
 import type { Test } from "../../languages/code";
 import { isTestCode } from "../../languages/test-code";
+import { isSameFile, linesIn, placesIn } from "../../runners/traceback";
 import type { Delta } from "./delta";
 import type { Observation } from "./observation";
 import type { Reading } from "./reading";
@@ -20,15 +21,6 @@ export const mayLackName = (observation: Observation): boolean =>
 
 export const failedAnAssertion = ({ message }: Observation): boolean =>
   /Assert(ion)?(Failed)?Error|assertion.*failed/i.test(message);
-
-function placesIn(message: string): { file: string; line: number }[] {
-  const places = message.matchAll(/([^\s"'(:]+\.\w{1,4})(?::|", line )(\d+)/g);
-  return [...places].map(([, file, line]) => ({ file: file as string, line: Number(line) }));
-}
-
-/** Runners print paths from the root, from a package or module, or as a bare file name. */
-const isSameFile = (printed: string, path: string): boolean =>
-  `/${printed}`.endsWith(`/${path}`) || path.endsWith(`/${printed.replace(/^\.\//, "")}`);
 
 /** The traceback passes through the product's own code. */
 export function crashedInProduct({ message }: Observation, code: Snapshot): boolean {
@@ -52,6 +44,6 @@ export const missedFile = ({ message }: Observation, { looksAround, strings }: R
 export function failedOnSurface(observation: Observation, test: Test, { idle }: Reading): boolean {
   // Cutting the neighbours away moves the lines, so then any of them may be the one.
   if (observation.isolated || lacksName(observation)) return idle.length > 0;
-  const places = placesIn(observation.message).filter(({ file }) => isSameFile(file, test.path));
-  return idle.some(({ line }) => places.some((place) => place.line === line));
+  const lines = linesIn(observation.message, test.path);
+  return idle.some(({ line }) => lines.includes(line));
 }

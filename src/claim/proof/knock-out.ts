@@ -4,16 +4,19 @@ import { applyEdits } from "../../languages/edits";
 import { type Project, projectOf } from "../../languages/project";
 import type { ChangedFunction } from "./delta";
 
+/** `mode` is for the edited functions: the added ones are always emptied. */
+export type Disabling = Omit<KnockOut, "fn">;
+
 /** The head's files with these functions disabled. */
 export function knockOutEdits(
   head: Project,
   functions: readonly ChangedFunction[],
-  editedMode: KnockOut["mode"],
+  { mode, insideTests }: Disabling,
 ): Map<string, string> {
   const edits = new Map<string, string>();
   for (const [path, inFile] of Map.groupBy(functions, (each) => each.path)) {
     const targets = inFile.map(
-      ({ item, how }): KnockOut => ({ fn: item, mode: how === "added" ? "empty" : editedMode }),
+      ({ item, how }): KnockOut => ({ fn: item, mode: how === "added" ? "empty" : mode, insideTests }),
     );
     edits.set(path, (head.code(path) as Code).knockOut(targets));
   }
@@ -33,5 +36,5 @@ export function undoneEdits(head: Project, functions: readonly ChangedFunction[]
     const item = project.facts(each.path)?.functions.findLast((fn) => fn.qualifiedName === qualifiedName);
     return each.how === "added" && name && item ? { ...each, item } : [];
   });
-  return new Map([...restored, ...knockOutEdits(project, added, "empty")]);
+  return new Map([...restored, ...knockOutEdits(project, added, { mode: "empty" })]);
 }

@@ -1,5 +1,5 @@
 import { lazy } from "../../core/memo";
-import type { CaseResult, Outcome } from "../../runners/results";
+import { type CaseResult, type Outcome, worstOutcome } from "../../runners/results";
 import type { Execution, TestResult, TrialRequest, Trials } from "../../trial/trial";
 import type { Binding } from "../binding";
 
@@ -45,10 +45,9 @@ const isRow = ({ row }: CaseResult, wanted: NonNullable<Binding["row"]>): boolea
   row !== null &&
   ("tag" in wanted ? row.includes(wanted.tag) : row === wanted.name || row.startsWith(`${wanted.name}/`));
 
-const WORST_FIRST: Outcome[] = ["load_error", "timed_out", "failed", "passed", "skipped"];
-
 function narrowed(whole: TestResult, cases: CaseResult[]): Pick<Observation, "outcome" | "message"> {
-  const worst = WORST_FIRST.flatMap((outcome) => cases.find((each) => each.outcome === outcome) ?? [])[0];
+  const outcome = worstOutcome(cases);
+  const worst = cases.find((each) => each.outcome === outcome);
   if (worst) return { outcome: worst.outcome, message: worst.message };
   const ran = whole.outcome === "passed" || whole.outcome === "failed";
   return ran ? { outcome: "absent", message: "The runner reported no row or subtest of that name." } : whole;

@@ -18,20 +18,24 @@ import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName, mayLac
 import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
 import { type Plan, planFor } from "./plan";
 import { baseWithNewTests, type Prover } from "./prover";
-import { checkedDeclaration, type Reading, readTest } from "./reading";
+import { checkedDeclaration, checksOwnCalls, type Reading, readTest } from "./reading";
 
 /** How many functions are knocked out one at a time, for a test that cannot load without all of them. */
 const MOST_ALONE = 5;
 
-/** Finds out, for each bound test, whether it passes because of the change. */
-export function proveAll(prover: Prover, bindings: readonly Binding[]): Promise<TestConclusion[]> {
-  const plan = planFor(prover, bindings);
+/** Finds out, for each bound test of each criterion, whether it passes because of the change. */
+export function proveAll(prover: Prover, byCriterion: readonly Binding[][]): Promise<TestConclusion[]> {
+  const all = byCriterion.flat();
   return Promise.all(
-    bindings.map((binding) => conclude(binding, (observe) => prove(prover, plan, binding.test, observe))),
+    byCriterion.flatMap((own) => {
+      const plan = planFor(prover, own, all);
+      return own.map((binding) => conclude(binding, (observe) => prove(prover, plan, binding.test, observe)));
+    }),
   );
 }
 
 const CHECK_THE_RESULT = "Have the test call the changed code and check what comes back.";
+const STAND_ALONE = "Have the test set up what it needs, and call the changed code itself.";
 const SURFACE_ONLY = "looks for a name, a file or source text, which is no proof";
 
 async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): Promise<Conclusion> {
@@ -59,11 +63,16 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   const weakness = weaknessOf(prover, reading, base);
   if (weakness) return cannotCheck(weakness, CHECK_THE_RESULT);
 
-  const [again, knockedOut, isOld] = await Promise.all([
+  const [again, apart, knockedOut, isOld] = await Promise.all([
     base.outcome === "failed" ? observe(plan.baseAgain) : null,
+    plan.headApart && !checksOwnCalls(reading, delta) ? observe(plan.headApart) : null,
     delta.functions.length > 0 ? observe(plan.knockOut) : null,
     passedBeforeTheChange(prover, test, base, observe),
   ]);
+  if (apart && apart.outcome !== "passed")
+    return cannotCheck("passes only beside the tests of other criteria", STAND_ALONE, apart.message);
+  if (plan.headApart && again?.outcome === "passed")
+    return provesNothing("passes without the change when the tests of other criteria are left out");
   const flipped = again && failedInBoth(base, again);
   if (flipped?.size === 0) return flaky("without the change", base.message);
   if (isOld) return provesNothing("is an old test that passed before the change");
@@ -193,8 +202,10 @@ async function noticesKnockOut(
   // A throw goes unnoticed by a test that expects one, and gives no result in code that runs as the file loads.
   if (await failsInAny(functions.some(({ how }) => how === "edited") ? [together, plan.emptied] : [together]))
     return true;
+  if (seen.at(-1)?.outcome !== "load_error") return false;
+  // A fixture, or the file as it loads, needs one of them. The test may call it again, or check another.
+  if (await failsInAny([plan.insideTests(functions)])) return true;
   if (functions.length === 1 || seen.at(-1)?.outcome !== "load_error") return false;
-  // A fixture, or the file as it loads, needs one of them. The test may well check another.
   const { named = [], others = [] } = Object.groupBy(functions, ({ item }) =>
     reading.names.has(item.name) || reading.strings.has(item.name) ? "named" : "others",
   );

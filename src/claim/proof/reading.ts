@@ -69,6 +69,14 @@ export function readTest(project: Project, test: Test, delta: Delta): Reading {
   };
 }
 
+/** Each check is of what a changed function gave this very test, so none rests on what another test left behind. */
+export function checksOwnCalls({ real }: Reading, { functions }: Delta): boolean {
+  const changed = new Set(functions.map(({ item }) => item.name));
+  const callsChanged = ({ subject }: LocatedCheck): boolean =>
+    subject !== null && [...allExprs(subject)].some((expr) => expr.kind === "call" && changed.has(expr.name));
+  return real.length > 0 && real.every(callsChanged);
+}
+
 /** An empty class passes `assert Thing()` and `assert isinstance(Thing(), Thing)`. */
 function onlyConstructs({ check, subject, expected }: LocatedCheck, { declarations }: Delta): boolean {
   const made = subject?.kind === "call" && subject.name === "type" ? subject.args[0] : subject;

@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
 import { folderOf, inFolder } from "../../core/paths";
 import { outputOf } from "../../core/process";
+import { parseModuleFile } from "../../languages/go/go-mod";
+import { isTestCode } from "../../languages/test-code";
 import { keptOptions, narrowedTo, readArguments, type Syntax, withAdded } from "../parts/arguments";
 import { consoleReport, matchesOf } from "../parts/console";
 import { filesOf } from "../parts/job";
@@ -104,6 +106,11 @@ function pathOf(target: string, snapshot: Snapshot, folder: string): string {
   return path.endsWith(".go") ? path : posix.join(path, "*.go");
 }
 
+function foldersNamedIn(text: string): string[] {
+  const { uses, replaces } = parseModuleFile(text);
+  return [...uses, ...replaces.values().filter((folder) => folder !== null)];
+}
+
 export const goTest: Runner = {
   name: "go test",
   languages: ["go"],
@@ -130,9 +137,14 @@ export const goTest: Runner = {
   junitName: ({ classname, name, suites }) => nameOf(suites.at(-1) ?? classname, name),
   configFiles: /(?!)/,
   manifests: ["go.mod"],
+  namesDependencies: (path) => /(^|\/)go\.(mod|sum|work)$/.test(path),
+  byFolder: { crash: /^panic: /m },
+  companionsOf: (snapshot, path) =>
+    [...(snapshot.children(folderOf(path)) ?? [])].map((name) => inFolder(folderOf(path), name)).filter(isTestCode),
+  localDependencies: { files: /(^|\/)go\.(mod|work)$/, read: foldersNamedIn },
   testFiles: /_test\.go$/,
   detect: (snapshot, folder) => snapshot.children(folder)?.has("go.mod") ?? false,
-  usualCommand: ["go", "test", "./..."],
+  usualCommand: () => ["go", "test", "./..."],
   install: "Install Go, and put it on PATH.",
   launch(job) {
     const { program } = job.invocation;

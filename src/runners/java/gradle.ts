@@ -90,7 +90,7 @@ export const gradle: Runner = {
   manifests: [...BUILD_FILES, ...SETTINGS_FILES],
   isWorkspace: holds(SETTINGS_FILES),
   detect: holds([...BUILD_FILES, ...SETTINGS_FILES]),
-  usualCommand: ["gradle", "test"],
+  usualCommand: () => ["gradle", "test"],
   install: "Install Gradle and a JDK, or commit the Gradle wrapper.",
   launch(job) {
     const options = keptOptions(job.invocation, SYNTAX, true);

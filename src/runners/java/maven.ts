@@ -63,7 +63,7 @@ export const maven: Runner = {
   manifests: ["pom.xml"],
   isWorkspace: (snapshot, folder) => snapshot.text(inFolder(folder, "pom.xml"))?.includes("<modules>") ?? false,
   detect: (snapshot, folder) => snapshot.has(inFolder(folder, "pom.xml")),
-  usualCommand: ["mvn", "test"],
+  usualCommand: () => ["mvn", "test"],
   install: "Install Maven and a JDK, and put mvn on PATH.",
   launch(job) {
     // `install` and `deploy` would publish the copy's code.

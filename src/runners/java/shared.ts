@@ -16,6 +16,7 @@ export const JAVA = {
   testFiles: /(^|\/)src\/test\/.*\.java$/,
   sureTestFiles: /(\/Test[^/]*|Tests?|TestCase)\.java$/,
   lastWords: /^(\[INFO\] )?BUILD FAIL(URE|ED)/m,
+  namesDependencies: (path) => /(^|\/)(pom\.xml|libs\.versions\.toml)$|\.gradle(\.kts)?$/.test(path),
   loadsEveryFile: true,
   junitName: ({ classname, name }) => javaName(classname, name),
 } satisfies Partial<Runner>;

@@ -70,7 +70,7 @@ export const bunTest: Runner = {
   runsOthers: true,
   modules: ["bun:test"],
   detect: (snapshot, folder) => ["bun.lock", "bun.lockb"].some((name) => snapshot.children(folder)?.has(name)),
-  usualCommand: ["bun", "test"],
+  usualCommand: () => ["bun", "test"],
   install: "Install Bun, and put it on PATH.",
   launch(job) {
     const report = join(job.scratch, "report.xml");

@@ -10,6 +10,7 @@ import {
   nameFilter,
   nodeProgram,
   readJestReport,
+  settingsInManifest,
   USUAL_REPORTS,
   usesPackage,
 } from "./shared";
@@ -65,9 +66,10 @@ export const jest: Runner = {
   // jest-junit joins the groups and the title with spaces.
   junitName: ({ name, file }) => ({ file: file ?? undefined, names: [name.trim()] }),
   configFiles: CONFIG,
+  sharedSettings: settingsInManifest("jest"),
   modules: ["@jest/globals"],
   detect: usesPackage("jest", CONFIG),
-  usualCommand: ["jest"],
+  usualCommand: () => ["jest"],
   ...fromNpm("jest"),
   launch(job) {
     const report = join(job.scratch, "report.json");

@@ -15,7 +15,11 @@ module.exports = function Reporter(runner) {
   runner.on("pass", (test) => emit(test, test.file, "passed"));
   runner.on("pending", (test) => emit(test, test.file, "skipped"));
   runner.on("fail", (item, error) => {
-    if (item.type === "hook") emit(item.parent, item.file ?? item.ctx?.currentTest?.file, "load_error", error);
-    else emit(item, item.file, error?.code === "ERR_MOCHA_TIMEOUT" ? "timed_out" : "failed", error);
+    if (item.type !== "hook")
+      return emit(item, item.file, error?.code === "ERR_MOCHA_TIMEOUT" ? "timed_out" : "failed", error);
+    const test = item.ctx?.currentTest;
+    emit(item.parent, item.file ?? test?.file, "load_error", error);
+    // That test has begun, and Mocha will say no more of it.
+    if (test && item.title.startsWith('"before each"')) emit(test, test.file, "load_error", error);
   });
 };

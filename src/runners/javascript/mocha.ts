@@ -4,7 +4,7 @@ import { filesOf } from "../parts/job";
 import { placeProbe, readProbe } from "../parts/probes";
 import type { Runner } from "../runner";
 import reporter from "./mocha-reporter.cjs" with { type: "text" };
-import { fromNpm, JAVASCRIPT, nameFilter, nodeProgram, USUAL_REPORTS, usesPackage } from "./shared";
+import { fromNpm, JAVASCRIPT, nameFilter, nodeProgram, settingsInManifest, USUAL_REPORTS, usesPackage } from "./shared";
 
 const SYNTAX: Syntax = {
   valued: `-g -f -r -R -O -t -s -u -j -n --grep --fgrep --require --reporter --reporter-option --reporter-options --ui
@@ -35,10 +35,11 @@ export const mocha: Runner = {
   reports: [...USUAL_REPORTS, "xunit.xml"],
   junitName: ({ classname, name, file }) => ({ file: file ?? undefined, names: [classname, name].filter(Boolean) }),
   configFiles: CONFIG,
+  sharedSettings: settingsInManifest("mocha"),
   loadsEveryFile: true,
   modules: ["mocha"],
   detect: usesPackage("mocha", CONFIG),
-  usualCommand: ["mocha"],
+  usualCommand: () => ["mocha"],
   ...fromNpm("mocha"),
   launch: (job) => ({
     argv: [

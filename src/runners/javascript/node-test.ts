@@ -128,7 +128,7 @@ export const nodeTest: Runner = {
   configFiles: /^node\.config\.json$/,
   modules: ["node:test"],
   detect: () => false,
-  usualCommand: ["node", "--test"],
+  usualCommand: () => ["node", "--test"],
   install: "Install Node.js 20 or later.",
   launch: (job) => ({
     argv: [

@@ -3,14 +3,30 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
-import { parseFields, stringsOf } from "../../core/fields";
-import { foldersAbove, inFolder } from "../../core/paths";
+import { fieldsOf, parseFields, stringsOf } from "../../core/fields";
+import { foldersAbove, inFolder, nameOf } from "../../core/paths";
+import { LOCK_READERS } from "../../languages/javascript/resolve/locks";
 import { titlePattern } from "../parts/titles";
 import type { Job, Reported, Runner, Wanted } from "../runner";
+
+/** Takes the test scripts, and a runner's own key, from the other `package.json`. The entry points stay the code's. */
+export const settingsInManifest = (...keys: string[]): Runner["sharedSettings"] => ({
+  files: /^package\.json$/,
+  carry(ownText, otherText) {
+    const [own, other] = [ownText, otherText].map((text) => parseFields(text, JSON.parse));
+    if (!own || !other) return ownText;
+    const testScripts = Object.entries(fieldsOf(other.scripts)).filter(([script]) => script.includes("test"));
+    const scripts = { ...fieldsOf(own.scripts), ...Object.fromEntries(testScripts) };
+    return JSON.stringify({ ...own, scripts, ...Object.fromEntries(keys.map((key) => [key, other[key]])) }, null, 2);
+  },
+});
 
 export const JAVASCRIPT = {
   languages: ["typescript", "javascript"],
   manifests: ["package.json"],
+  namesDependencies: (path) =>
+    LOCK_READERS.has(nameOf(path)) || ["package.json", "pnpm-workspace.yaml", "bun.lockb"].includes(nameOf(path)),
+  sharedSettings: settingsInManifest(),
   testFiles: /[._-](test|spec)\.[cm]?[jt]sx?$|(^|\/)(__tests__\/.*|test\/[^/]*|test)\.[cm]?[jt]sx?$/,
   sureTestFiles:
     /\.(test|spec)\.\w+$|__tests__\/[^/]*$|(^|\/)test\/(?![^/]*(helper|util|setup|common|fixture|\.d\.))[^/]*$/,
@@ -92,6 +108,8 @@ interface JestCase {
 }
 
 const RAN_OUT_OF_TIME = /^(Error: )?(thrown: "Exceeded timeout of|(Test|Hook) timed out in)/;
+/** The frames by which Jest and Vitest call a hook, which may be in any file. */
+const IN_HOOK = /^\s+at (async )?(_callCircusHook|callSuiteHook) /m;
 
 /** Reads the JSON report of Jest, whose shape Vitest shares. */
 export function readJestReport(path: string): Reported[] {
@@ -112,7 +130,11 @@ export function readJestReport(path: string): Reported[] {
 
 function readJestCase({ status, failureMessages, location, invocations = 1 }: JestCase): Omit<Reported, "names"> {
   const message = failureMessages?.join("\n") ?? "";
-  const failure = RAN_OUT_OF_TIME.test(message) ? "timed_out" : "failed";
+  const failure = RAN_OUT_OF_TIME.test(message)
+    ? "timed_out"
+    : IN_HOOK.test(failureMessages?.[0] ?? "")
+      ? "load_error"
+      : "failed";
   return {
     line: location?.line,
     outcome: status === "passed" ? "passed" : status === "failed" ? failure : "skipped",

@@ -56,9 +56,14 @@ export const vitest: Runner = {
     names: name === classname ? [] : name.split(" > "),
   }),
   configFiles: CONFIG,
+  // Vite's config is code, so it cannot be taken apart: it goes whole with the tests if it mentions them.
+  sharedSettings: {
+    files: /^vite\.config\.\w+$/,
+    carry: (own, other) => (other && [own, other].some((text) => /\btest\b/.test(text)) ? other : own),
+  },
   modules: ["vitest"],
   detect: usesPackage("vitest", CONFIG),
-  usualCommand: ["vitest", "run"],
+  usualCommand: () => ["vitest", "run"],
   ...fromNpm("vitest"),
   launch(job) {
     const report = join(job.scratch, "report.json");

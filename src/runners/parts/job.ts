@@ -5,7 +5,7 @@ import type { Job } from "../runner";
 /** The files of the job's tests, from its folder; for a whole run, the invocation's own targets. */
 export function filesOf({ tests, folder, invocation, project }: Job): string[] {
   const fromFolder = (path: string): string => `./${relative(`/${folder}`, `/${path}`)}`;
-  if (tests) return [...new Set(tests.map(({ path }) => fromFolder(path)))];
+  if (tests) return [...new Set(tests.flatMap(({ files }) => files.map(fromFolder)))];
   // No shell stands between us and the runner to expand these.
   return invocation.targets.flatMap((target) => {
     if (!/[*?{]/.test(target)) return target;

@@ -1,11 +1,12 @@
 import { keptOptions, readArguments, type Syntax, valuesOf, withAdded } from "../parts/arguments";
+import { foldersAbove, inFolder } from "../../core/paths";
 import { consoleReport, countsIn, matchesOf } from "../parts/console";
 import { filesOf } from "../parts/job";
 import { readProbe } from "../parts/probes";
 import type { Runner, TestName } from "../runner";
 import { assertsOff } from "./asserts";
-import { addedWords } from "./pytest-settings";
-import { mentionsPytest, PYTEST_CONFIG, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./shared";
+import { addedWords, pytestSettings } from "./pytest-settings";
+import { mentionsPytest, PYTEST_CONFIG, PYTHON, PYTHON_MANIFESTS, pythonProbe, pythonProgram } from "./shared";
 import plugin from "./shipmoor_pytest.py" with { type: "text" };
 
 const SYNTAX: Syntax = {
@@ -33,8 +34,8 @@ function named(text: string): Pick<TestName, "names" | "row"> {
 }
 
 export const pytest: Runner = {
+  ...PYTHON,
   name: "pytest",
-  languages: ["python"],
   invocation(argv, env = {}) {
     if (argv[0] !== "pytest" && argv[0] !== "py.test") return null;
     return withAdded(readArguments(["pytest"], argv.slice(1), SYNTAX), env.PYTEST_ADDOPTS, SYNTAX);
@@ -67,9 +68,13 @@ export const pytest: Runner = {
   manifests: [...PYTHON_MANIFESTS, "pytest.ini"],
   testFiles: /(^|\/)(test_[^/]*|[^/]*_test)\.py$/,
   isDefault: true,
+  companionsOf: (_, path) => foldersAbove(path).map((above) => inFolder(above, "conftest.py")),
+  sharedSettings: {
+    files: /^(pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    carry: (own, other, name) => (Bun.deepEquals(pytestSettings(name, own), pytestSettings(name, other)) ? own : other),
+  },
   detect: mentionsPytest,
-  usualCommand: ["pytest"],
-  launcher: pythonLauncher,
+  usualCommand: () => ["pytest"],
   install:
     "Install pytest in the project's environment (`python -m pip install pytest`), or set VIRTUAL_ENV to one that has it.",
   launch: (job) => ({
@@ -79,7 +84,7 @@ export const pytest: Runner = {
       ...keptOptions(job.invocation, SYNTAX, job.tests !== null),
       ...["-p", "shipmoor_pytest"],
     ],
-    env: pythonProbe(job, "shipmoor_pytest", plugin),
+    env: pythonProbe(job, { shipmoor_pytest: plugin }),
     read: () => readProbe(job),
   }),
 };

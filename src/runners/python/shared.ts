@@ -6,15 +6,26 @@ import { inFolder, isWithin } from "../../core/paths";
 import type { Env } from "../../core/process";
 import { pythonEnvironment } from "../../languages/python/environment";
 import { placeProbe } from "../parts/probes";
-import type { Job } from "../runner";
+import type { Job, Runner } from "../runner";
 import shared from "./shipmoor_probe.py" with { type: "text" };
 
 export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini"];
 
-export const pythonLauncher = (root: string, folder: string): string[] => [
+const pythonLauncher = (root: string, folder: string): string[] => [
   pythonEnvironment(root, folder)?.interpreter ?? "python3",
   "-m",
 ];
+
+export const PYTHON = {
+  languages: ["python"],
+  namesDependencies(path) {
+    const {
+      isManifest,
+    }: typeof import("../../languages/python/resolver/manifests") = require("../../languages/python/resolver/manifests");
+    return isManifest(path);
+  },
+  launcher: pythonLauncher,
+} satisfies Partial<Runner>;
 
 /** The words that start a Python module: the project's own launcher if it names one, else its Python. */
 export function pythonProgram({ invocation, project, folder, env }: Job, module: string): string[] {
@@ -28,22 +39,26 @@ export function pythonProgram({ invocation, project, folder, env }: Job, module:
   return [...pythonLauncher(project.snapshot.repo.root, folder), module];
 }
 
-/** Makes a probe importable. */
-export function pythonProbe(job: Job, module: string, source: string): Env {
-  placeProbe(job, "shipmoor_probe.py", shared);
-  placeProbe(job, `${module}.py`, source);
+/** Makes probes importable, each by its key. */
+export function pythonProbe(job: Job, modules: Record<string, string>): Env {
+  for (const [name, source] of Object.entries({ shipmoor_probe: shared, ...modules }))
+    placeProbe(job, `${name}.py`, source);
   return { PYTHONPATH: [job.env.PYTHONPATH ?? [], job.scratch].flat().join(":") };
 }
 
 export const PYTEST_CONFIG = /^(\.?pytest\.(ini|toml))$/;
 
-export function mentionsPytest(snapshot: Snapshot, folder: string): boolean {
+export function declaresPytest(snapshot: Snapshot, folder: string): boolean {
   const names = [...(snapshot.children(folder) ?? [])];
   const declares = (name: string): boolean =>
     (PYTHON_MANIFESTS.includes(name) || /^(Pipfile|.*requirements.*\.(txt|in))$/.test(name)) &&
     (snapshot.text(inFolder(folder, name))?.includes("pytest") ?? false);
-  return (
-    names.some((name) => PYTEST_CONFIG.test(name) || declares(name)) ||
-    [...snapshot.entries().keys()].some((path) => /(^|\/)conftest\.py$/.test(path) && isWithin(folder, path))
-  );
+  return names.some((name) => PYTEST_CONFIG.test(name) || declares(name));
 }
+
+export const mentionsPytest = (snapshot: Snapshot, folder: string): boolean =>
+  declaresPytest(snapshot, folder) ||
+  snapshot
+    .entries()
+    .keys()
+    .some((path) => path.endsWith("conftest.py") && isWithin(folder, path));

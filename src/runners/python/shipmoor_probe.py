@@ -1,5 +1,6 @@
 """What the pytest and unittest probes share."""
 
+import contextlib
 import json
 import os
 import sys
@@ -24,6 +25,16 @@ def is_chosen(file, names):
 def cache_bytecode():
     if _guard:
         _guard.cache_bytecode()
+
+
+@contextlib.contextmanager
+def inside_test():
+    """Tells knocked-out code that loading and set-up are over."""
+    os.environ["SHIPMOOR_INSIDE_TEST"] = "1"
+    try:
+        yield
+    finally:
+        os.environ.pop("SHIPMOOR_INSIDE_TEST", None)
 
 
 def emit(file, names, outcome, message="", row=None, flaky=False):

@@ -75,6 +75,12 @@ def pytest_runtest_makereport(call):
         report.shipmoor_trace = probe.describe(call.excinfo.value)
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_call():
+    with probe.inside_test():
+        yield
+
+
 def pytest_runtest_logstart(nodeid):
     _emit(nodeid, "unfinished")
 

@@ -48,6 +48,8 @@ class Result(unittest.TextTestResult):
     def startTest(self, test):
         super().startTest(test)
         self.report(test, "unfinished")
+        if hasattr(test, "_callTestMethod"):
+            test._callTestMethod = probe.inside_test()(test._callTestMethod)
 
     def addSuccess(self, test):
         super().addSuccess(test)
@@ -109,10 +111,17 @@ def chosen_in(file):
     return []
 
 
+def chosen_tests():
+    return [test for file in sorted({test["file"] for test in probe.CHOSEN}) for test in chosen_in(file)]
+
+
+def main():
+    if probe.CHOSEN is None:
+        unittest.main(module=None, testRunner=Runner)
+    else:
+        sys.exit(not Runner().run(unittest.TestSuite(chosen_tests())).wasSuccessful())
+
+
 probe.cache_bytecode()
-if probe.CHOSEN is None:
-    unittest.main(module=None, testRunner=Runner)
-else:
-    files = sorted({test["file"] for test in probe.CHOSEN})
-    result = Runner().run(unittest.TestSuite(test for file in files for test in chosen_in(file)))
-    sys.exit(not result.wasSuccessful())
+if __name__ == "__main__":
+    main()

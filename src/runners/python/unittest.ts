@@ -5,7 +5,7 @@ import { consoleReport, matchesOf, sumOf } from "../parts/console";
 import { readProbe } from "../parts/probes";
 import type { Job, Runner } from "../runner";
 import { assertsOff } from "./asserts";
-import { mentionsPytest, PYTHON_MANIFESTS, pythonLauncher, pythonProbe, pythonProgram } from "./shared";
+import { mentionsPytest, PYTHON, PYTHON_MANIFESTS, pythonProbe, pythonProgram } from "./shared";
 import probe from "./shipmoor_unittest.py" with { type: "text" };
 
 const SYNTAX: Syntax = {
@@ -35,8 +35,8 @@ function pathOf(target: string, snapshot: Snapshot, folder: string): string {
 }
 
 export const unittest: Runner = {
+  ...PYTHON,
   name: "unittest",
-  languages: ["python"],
   invocation(argv) {
     if (argv[0] !== "unittest") return null;
     const read = readArguments(["unittest"], argv.slice(1), SYNTAX);
@@ -70,7 +70,8 @@ export const unittest: Runner = {
   testFiles: TEST_FILES,
   sureTestFiles: /(^|\/)(test_[^/]*|tests)\.py$/,
   detect(snapshot, folder) {
-    if (mentionsPytest(snapshot, folder)) return false;
+    // A Django project's tests need its settings.
+    if (mentionsPytest(snapshot, folder) || snapshot.has(inFolder(folder, "manage.py"))) return false;
     const paths = [...snapshot.entries().keys()].filter((path) => TEST_FILES.test(path) && isWithin(folder, path));
     const texts = paths.slice(0, FILES_SAMPLED).map((path) => snapshot.text(path) ?? "");
     return (
@@ -78,12 +79,11 @@ export const unittest: Runner = {
       !texts.some((text) => /pytest|^(async )?def test|^class Test\w*:/m.test(text))
     );
   },
-  usualCommand: ["unittest"],
-  launcher: pythonLauncher,
+  usualCommand: () => ["unittest"],
   install: "Install Python 3.",
   launch: (job) => ({
     argv: [...pythonProgram(job, "shipmoor_unittest"), ...(job.tests ? [] : suiteArguments(job))],
-    env: pythonProbe(job, "shipmoor_unittest", probe),
+    env: pythonProbe(job, { shipmoor_unittest: probe }),
     read: () => readProbe(job),
   }),
 };

@@ -19,23 +19,21 @@ function readBinary(module: string, text: string): Reported[] {
       message,
     ]),
   );
-  const failures = /^failures:\n((?: {4}.*\n)+)\ntest result: FAILED/m
-    .exec(text)?.[1]
-    ?.split("\n")
-    .map((name) => name.trim());
+  const failures = /^failures:\n((?: {4}.*\n)+)\ntest result: FAILED/m.exec(text)?.[1]?.match(/\S.*/g) ?? undefined;
   const ended = /^test result: ok/m.test(text) || failures !== undefined;
-  return matchesOf(text, /^test (.+?)(?: - should panic)? \.\.\. ?(.*)/gm).map(
-    ([name = "", verdict = ""]): Reported => {
-      const [, file, item, row] = /^(.+\.rs) - (?:(.+) )?\((line \d+)\)/.exec(name) ?? [];
-      const test = file
-        ? { file, names: [`doc test of ${item ?? "the file"}`], row }
-        : { module, names: name.split("::") };
-      if (verdict === "FAILED" || failures?.includes(name))
-        return { ...test, outcome: "failed", message: said.get(name) };
-      if (verdict.startsWith("ignored")) return { ...test, outcome: "skipped", message: verdict };
-      return { ...test, outcome: ended || verdict === "ok" ? "passed" : "unfinished" };
-    },
-  );
+  const lines = matchesOf(text, /^test (.+?)(?: - should panic)? \.\.\. ?(.*)/gm);
+  // With several threads, it can tear a test's line apart.
+  const torn = new Set(failures).difference(new Set(lines.map(([name]) => name)));
+  return [...lines, ...[...torn].map((name) => [name])].map(([name = "", verdict = ""]): Reported => {
+    const [, file, item, row] = /^(.+\.rs) - (?:(.+) )?\((line \d+)\)/.exec(name) ?? [];
+    const test = file
+      ? { file, names: [`doc test of ${item ?? "the file"}`], row }
+      : { module, names: name.split("::") };
+    if (verdict === "FAILED" || failures?.includes(name))
+      return { ...test, outcome: "failed", message: said.get(name) };
+    if (verdict.startsWith("ignored")) return { ...test, outcome: "skipped", message: verdict };
+    return { ...test, outcome: ended || verdict === "ok" ? "passed" : "unfinished" };
+  });
 }
 
 /** Names each test binary as nextest does: "crate", or "crate::test". */
@@ -71,7 +69,7 @@ export const cargoTest: Runner = {
   junitName: ({ classname, name }) => ({ module: classname, names: name.split("::") }),
   configFiles: /(?!)/,
   detect: (snapshot, folder) => snapshot.children(folder)?.has("Cargo.toml") ?? false,
-  usualCommand: ["cargo", "test", "--workspace"],
+  usualCommand: () => ["cargo", "test", "--workspace"],
   install: "Install Rust, and put cargo on PATH.",
   launch(job) {
     const { program, args } = job.invocation;

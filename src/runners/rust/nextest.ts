@@ -45,7 +45,7 @@ export const nextest: Runner = {
   configFiles: /^nextest\.toml$/,
   detect: (snapshot, folder) =>
     snapshot.has(inFolder(folder, ".config/nextest.toml")) && Bun.which("cargo-nextest") !== null,
-  usualCommand: ["cargo", "nextest", "run", "--workspace"],
+  usualCommand: () => ["cargo", "nextest", "run", "--workspace"],
   install: "Install nextest: `cargo install --locked cargo-nextest`.",
   launch(job) {
     const [config, report] = [join(job.scratch, "nextest.toml"), join(job.scratch, "report.xml")];

@@ -2,8 +2,9 @@
 
 import { relative } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
-import { parseFields } from "../../core/fields";
-import { foldersAbove, inFolder } from "../../core/paths";
+import { fieldsOf, parseFields } from "../../core/fields";
+import { foldersAbove, inFolder, isWithin } from "../../core/paths";
+import { isTestCode } from "../../languages/test-code";
 import type { Job, Runner } from "../runner";
 
 interface CargoManifest {
@@ -19,14 +20,33 @@ export const cargoManifest = (snapshot: Snapshot, folder: string): CargoManifest
 export const crateOf = (snapshot: Snapshot, path: string): string =>
   foldersAbove(path).find((folder) => snapshot.has(inFolder(folder, "Cargo.toml"))) ?? "";
 
+/** A crate's unit tests are compiled together. */
+function companionsOf(snapshot: Snapshot, path: string): string[] {
+  const sources = inFolder(crateOf(snapshot, path), "src");
+  const hasTests = (other: string): boolean =>
+    other.endsWith(".rs") && (isTestCode(other) || /cfg\(test\)|test\]/.test(snapshot.text(other) ?? ""));
+  return isWithin(sources, path)
+    ? [...snapshot.entries().keys()].filter((other) => isWithin(sources, other) && hasTests(other))
+    : [];
+}
+
+/** A dependency's `path` may stand in many tables: for a target, a workspace or a patch. */
+const pathsIn = (table: unknown): string[] =>
+  Object.entries(fieldsOf(table)).flatMap(([key, value]) =>
+    key === "path" && typeof value === "string" ? value : pathsIn(value),
+  );
+
 export const RUST = {
   languages: ["rust"],
   manifests: ["Cargo.toml"],
+  namesDependencies: (path) => /(^|\/)Cargo\.(toml|lock)$/.test(path),
   testFiles: /\.rs$/,
   lastWords: /^error: (test failed|doctest failed|\d+ targets? failed)/m,
   staysInPackage: (snapshot, folder, { options }) =>
     cargoManifest(snapshot, folder).package !== undefined &&
     !options.some(({ name }) => name === "--workspace" || name === "--all"),
+  companionsOf,
+  localDependencies: { files: /(^|\/)Cargo\.toml$/, read: (text) => pathsIn(parseFields(text, Bun.TOML.parse)) },
   isWorkspace: (snapshot, folder) => cargoManifest(snapshot, folder).workspace !== undefined,
 } satisfies Partial<Runner>;
 

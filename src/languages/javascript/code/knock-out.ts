@@ -1,5 +1,5 @@
 import { KNOCK_OUT_MESSAGE, type KnockOut } from "../../code";
-import { applyEdits, type TextEdit } from "../../edits";
+import { applyEdits, insertion, type TextEdit } from "../../edits";
 import { dottedName, type FunctionNode, isDirective, type Node, type NodeOf } from "../ast";
 import { definitionOf } from "../facts/functions";
 import { isTypeScript } from "../file-kinds";
@@ -11,8 +11,6 @@ export interface Target {
 }
 
 const THROW = `throw new Error(${JSON.stringify(KNOCK_OUT_MESSAGE)})`;
-
-const insert = (at: number, text: string): TextEdit => ({ start: at, end: at, text });
 
 function methodKindOf(fn: FunctionNode): string | undefined {
   const definition = definitionOf(fn);
@@ -36,11 +34,11 @@ function editsFor({ node, mode }: Target, typed: boolean): TextEdit[] {
   if (!body) return [];
   if (body.type !== "BlockStatement") {
     const result = mode === "empty" ? nothing : `(() => { ${THROW}; })()`;
-    return [insert(body.start, `((${always}) ? ${result} : (`), insert(body.end, "))")];
+    return [insertion(body.start, `((${always}) ? ${result} : (`), insertion(body.end, "))")];
   }
   const returnsNoValue = /^(set|constructor)$/.test(methodKindOf(node) ?? "");
   const exit = mode === "throw" ? THROW : returnsNoValue ? "return" : `return ${nothing}`;
-  return [insert(entryOf(body), `; if (${always}) ${exit};`)];
+  return [insertion(entryOf(body), `; if (${always}) ${exit};`)];
 }
 
 export function knockOut({ path, source, program }: Tree, targets: readonly Target[]): string {
@@ -48,7 +46,7 @@ export function knockOut({ path, source, program }: Tree, targets: readonly Targ
   const edits = targets.flatMap((target) => editsFor(target, typed));
   // A constructor that returns early leaves fields unassigned, which no cast can hide.
   if (typed && targets.some(({ node, mode }) => mode === "empty" && methodKindOf(node) === "constructor")) {
-    edits.unshift(insert(program.hashbang ? program.hashbang.end + 1 : 0, "// @ts-nocheck\n"));
+    edits.unshift(insertion(program.hashbang ? program.hashbang.end + 1 : 0, "// @ts-nocheck\n"));
   }
   return applyEdits(source, edits);
 }

@@ -14,6 +14,8 @@ export interface Manifest {
   requirements: Requirement[];
   /** Every distribution that an install would hold, if this is a lock file. */
   locked?: string[];
+  /** The versions that a lock file holds them to. */
+  pins?: [name: string, version: string][];
   /** The versions of Python that it allows. */
   python?: string;
   /** It has requirements that we could not read. */
@@ -34,9 +36,6 @@ function valuesAt(data: unknown, path: string): unknown[] {
 
 const stringsAt = (data: unknown, ...paths: string[]): string[] =>
   paths.flatMap((path) => valuesAt(data, path).flat()).filter((value) => typeof value === "string");
-
-const keysAt = (data: unknown, ...paths: string[]): string[] =>
-  paths.flatMap((path) => valuesAt(data, path)).flatMap((value) => Object.keys(value ?? {}));
 
 /** Poetry, Pipenv and Pixi list requirements as the keys of a table. */
 const tablesAt = (data: unknown, ...paths: string[]): string[] =>
@@ -162,7 +161,24 @@ const requirementsFile: Reader = (text, path, read) => {
   return /^\s*# via\b/m.test(text) ? { requirements, locked: requirements.map(({ name }) => name) } : { requirements };
 };
 
-const lockOf = (names: string[]): Manifest => ({ requirements: [], locked: names.map(normalName) });
+function lockOf(entries: [name: string, entry: unknown][]): Manifest {
+  const pins = entries.map(([name, entry]): [string, string] => [
+    normalName(name),
+    stringsAt(entry, "version").join().replace(/^==/, ""),
+  ]);
+  return { requirements: [], locked: pins.map(([name]) => name), pins };
+}
+
+const tomlLock: Reader = (text) => {
+  const data = Bun.TOML.parse(text);
+  const entries = ["package.*", "packages.*"].flatMap((path) => valuesAt(data, path));
+  return lockOf(entries.map((entry) => [stringsAt(entry, "name").join(), entry]));
+};
+
+const pipfileLock: Reader = (text) => {
+  const data = JSON.parse(text);
+  return lockOf([data.default, data.develop].flatMap((table) => Object.entries(table ?? {})));
+};
 
 const READERS: [RegExp, Reader][] = [
   [/^pyproject\.toml$/, pyproject],
@@ -171,11 +187,8 @@ const READERS: [RegExp, Reader][] = [
   [/^Pipfile$/, pipfile],
   [/^pixi\.toml$/, (text) => ({ requirements: requirementsIn(tablesAt(Bun.TOML.parse(text), ...PIXI_TABLES), false) })],
   [/^(environment|conda)[\w.-]*\.ya?ml$/, condaFile],
-  [
-    /^(uv|poetry|pdm)\.lock$|^pylock\.(.+\.)?toml$/,
-    (text) => lockOf(stringsAt(Bun.TOML.parse(text), "package.*.name", "packages.*.name")),
-  ],
-  [/^Pipfile\.lock$/, (text) => lockOf(keysAt(JSON.parse(text), "default", "develop"))],
+  [/^(uv|poetry|pdm)\.lock$|^pylock\.(.+\.)?toml$/, tomlLock],
+  [/^Pipfile\.lock$/, pipfileLock],
 ];
 const REQUIREMENTS_FILE = /(^|\/)([^/]*(requirements|reqs)[^/]*|(requirements|reqs)[^/]*\/[^/]+)\.(txt|in|pip|lock)$/i;
 
