@@ -1,9 +1,9 @@
 import { folderOf } from "../core/paths";
 import { pathOfTest } from "../languages/code";
 import { type RunnerCommand, type SuiteCommand, suiteCommands } from "../runners/detect";
-import { testFilesOf } from "../runners/suite-files";
 import { addCounts, type CaseResult, countCases, isFailure } from "../runners/results";
 import type { Runner } from "../runners/runner";
+import { testFilesOf } from "../runners/suite-files";
 import { type Counted, runAsWritten } from "./as-written";
 import type { Copies } from "./copies";
 import { type Case, isFinished, type Ran, runRunner, wasStopped } from "./execute";

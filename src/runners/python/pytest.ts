@@ -1,5 +1,5 @@
-import { keptOptions, readArguments, type Syntax, valuesOf, withAdded } from "../parts/arguments";
 import { foldersAbove, inFolder } from "../../core/paths";
+import { keptOptions, readArguments, type Syntax, valuesOf, withAdded } from "../parts/arguments";
 import { consoleReport, countsIn, matchesOf } from "../parts/console";
 import { filesOf } from "../parts/job";
 import { readProbe } from "../parts/probes";
