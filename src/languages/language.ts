@@ -7,6 +7,8 @@ export interface Language {
   facts(path: string, source: string): Facts;
   /** The same, parsing off the main thread. Worth it for many files at once. */
   factsAsync?(path: string, source: string): Promise<Facts>;
+  /** Facts of which only the top level is filled in, where that is much quicker. A fault elsewhere may go unseen. */
+  outline?(path: string, source: string): Facts;
   /** Its parser leaves nothing in native memory, so reading many files needs no forced collections. */
   freesItsTrees?: boolean;
   code(facts: Facts): Code;
@@ -19,6 +21,8 @@ export interface ResolverContext {
   environment: Environment;
   /** Null for a file that is missing or was skipped. */
   facts(path: string): Facts | null;
+  /** Enough to show that a module has a name, but not that it lacks one. See `Language.outline`. */
+  outline(path: string): Facts | null;
 }
 
 /** Only `missing` is proof of a fault. When in doubt, the answer is `unknown`. */

@@ -17,6 +17,8 @@ export interface Project {
   readonly environment: Environment;
   /** Null for a file that is missing, is not source, or was skipped. Check `syntaxError` before trusting them. */
   facts(path: string): Facts | null;
+  /** The same, with only the top level filled in, and blind to a syntax error elsewhere. Far quicker. */
+  outline(path: string): Facts | null;
   /** Why a source file has no facts. */
   skipReason(path: string): string | null;
   code(path: string): Code | null;
@@ -37,6 +39,7 @@ const COLLECT_AFTER_BYTES = 1 << 20;
 
 /** Facts, or the reason for having none. */
 const parsed = new WeakMap<Entry, Facts | string>();
+const outlined = new WeakMap<Entry, Facts | string>();
 const lowered = new WeakMap<Facts, Code>();
 
 /** A file's text, or why it is not worth reading. */
@@ -63,18 +66,20 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     return entry && isRegular(entry) ? entry : undefined;
   }
 
-  function parse(path: string): Facts | string | undefined {
+  function parse(path: string, isOutline = false): Facts | string | undefined {
     const entry = sourceEntry(path);
-    if (entry && !parsed.has(entry)) {
-      const language = languageOf(path) as Language;
+    if (!entry) return undefined;
+    const { facts, outline } = languageOf(path) as Language;
+    const [held, read] = isOutline && outline && !parsed.has(entry) ? [outlined, outline] : [parsed, facts];
+    if (!held.has(entry)) {
       try {
-        const read = sourceOf(snapshot, path);
-        parsed.set(entry, typeof read === "string" ? read : language.facts(path, read.source));
+        const text = sourceOf(snapshot, path);
+        held.set(entry, typeof text === "string" ? text : read(path, text.source));
       } catch (error) {
-        parsed.set(entry, `unreadable: ${messageOf(error)}`);
+        held.set(entry, `unreadable: ${messageOf(error)}`);
       }
     }
-    return entry && parsed.get(entry);
+    return held.get(entry);
   }
 
   async function parseAside(entry: Entry): Promise<void> {
@@ -89,10 +94,9 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     }
   }
 
-  const facts = (path: string): Facts | null => {
-    const result = parse(path);
-    return typeof result === "object" ? result : null;
-  };
+  const orNull = (result: Facts | string | undefined): Facts | null => (typeof result === "object" ? result : null);
+  const facts = (path: string): Facts | null => orNull(parse(path));
+  const outline = (path: string): Facts | null => orNull(parse(path, true));
 
   function code(path: string): Code | null {
     const found = facts(path);
@@ -101,7 +105,9 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     return lowered.get(found) as Code;
   }
 
-  const resolvers = memo((language: Language | undefined) => language?.resolver?.({ snapshot, environment, facts }));
+  const resolvers = memo((language: Language | undefined) =>
+    language?.resolver?.({ snapshot, environment, facts, outline }),
+  );
   const resolverFor = (path: string): Resolver | undefined =>
     resolvers(isComponent(path) ? loadLanguage("javascript") : languageOf(path));
 
@@ -109,6 +115,7 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
     snapshot,
     environment,
     facts,
+    outline,
     code,
     skipReason(path) {
       const result = parse(path);

@@ -1,6 +1,6 @@
 import { lazy } from "../../core/memo";
 import type { Language } from "../language";
-import { treeSitterLanguage } from "../tree-sitter/language";
+import { readingWhole, treeSitterLanguage } from "../tree-sitter/language";
 import { kindOf } from "../tree-sitter/nodes";
 import { referencesIn } from "../tree-sitter/parts";
 import { stringAtom } from "../tree-sitter/strings";
@@ -19,8 +19,7 @@ const atom: Atom = (node) => (kindOf(node) === ";" ? "" : stringAtom(node));
 
 const reader: Language = treeSitterLanguage({
   id: "go",
-  kinds: FACT_KINDS,
-  gather,
+  read: readingWhole(FACT_KINDS, gather),
   respell,
   isCertain,
   atom,

@@ -6,18 +6,12 @@ import { references, removables, without } from "./code/pruning";
 import { rulesFor, topLevelOf } from "./code/statements";
 import { testsOf } from "./code/tests";
 import { atom } from "./code/tokens";
-import { gather, KINDS } from "./facts/gather";
-import { MARK_CONDITIONS } from "./facts/marks";
-import { memberCondition } from "./facts/members";
+import { read } from "./facts/gather";
 import { isBeyondGrammarGaps } from "./facts/syntax-error";
 
 export const dialect: Dialect = {
   id: "python",
-  kinds: KINDS,
-  conditions: (source) => ({ ...MARK_CONDITIONS, attribute: memberCondition(source) }),
-  // A missing bracket or colon is a fault of layout, so the only token left for the parser to invent is a name.
-  faults: [{ kind: "ERROR" }, { kind: "identifier", regex: "^$" }],
-  gather,
+  read,
   isCertain: isBeyondGrammarGaps,
   atom,
   rules: (facts) => rulesFor(namesIn(facts)),

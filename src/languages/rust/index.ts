@@ -1,5 +1,5 @@
 import { lazy } from "../../core/memo";
-import { treeSitterLanguage } from "../tree-sitter/language";
+import { readingWhole, treeSitterLanguage } from "../tree-sitter/language";
 import { referencesIn } from "../tree-sitter/parts";
 import { stringAtom } from "../tree-sitter/strings";
 import { FACT_KINDS, gather } from "./facts";
@@ -10,8 +10,7 @@ import { testsOf } from "./tests";
 
 export const rust = treeSitterLanguage({
   id: "rust",
-  kinds: FACT_KINDS,
-  gather,
+  read: readingWhole(FACT_KINDS, gather),
   atom: stringAtom,
   rules: rulesFor,
   code(file) {

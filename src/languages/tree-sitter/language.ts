@@ -8,19 +8,36 @@ import type { Language } from "../language";
 import { type Grammar, parseTree, parseTreeAsync } from "./grammar";
 import { type Lower, lowering, type Rules } from "./lowering";
 import { kindOf, type Node, nodeAround, spanOf } from "./nodes";
+import { ofKinds, type Sought, search } from "./search";
 import { describeFault, FAULT_RULES, hasUnpairedBrackets, isFault } from "./syntax-error";
 import { type Atom, tokensOf } from "./tokens";
 
-export interface Dialect {
-  id: LanguageId & Grammar;
-  /** The kinds of node that `gather` wants, and the kinds of comment. The tree is searched once. */
-  kinds: readonly string[];
-  /** Further conditions on some of `kinds`. Checking them natively is much quicker than fetching every such node. */
-  conditions?(source: string): Record<string, Rule>;
+/**
+ * How much of a file the parser is given. `abridged` leaves out only what holds no fact and no fault. `outline` leaves
+ * out all that the top level can do without.
+ */
+export type Extent = "whole" | "abridged" | "outline";
+
+export interface Found {
+  node: Node;
+  kind: string;
+}
+
+/** How one file is to be read. */
+export interface Reading {
+  /** For the parser: the source, or that with parts blanked and every offset left as it was. */
+  text: string;
+  /** What `gather` wants, and the kinds of comment. */
+  sought: readonly Sought[];
   /** What can mark a parse failure. The default fits any grammar, but naming kinds makes the search much quicker. */
   faults?: Rule[];
-  /** Fills in `facts`, which has its comments and syntax error already. `nodes` are in source order. */
-  gather(facts: Facts, nodes: Node[], root: Node): void;
+  /** Fills in `facts`, which has its comments and syntax error already. `found` is in source order. */
+  gather(facts: Facts, found: Found[], root: Node): void;
+}
+
+export interface Dialect {
+  id: LanguageId & Grammar;
+  read(source: string, extent: Extent): Reading;
   /** Whether a parse failure is surely the file's fault. By default, only when its brackets do not pair up. */
   isCertain?(fault: Node, root: Node): boolean;
   /** Respells what the grammar cannot read, leaving every offset as it was. */
@@ -51,33 +68,51 @@ function commentOf(node: Node): Comment {
   return { text: text.trim(), span: spanOf(node) };
 }
 
-/** A node is tried against each rule of a group that names its kind, so common kinds are best kept in small groups. */
-function searchFor({ kinds, conditions, faults = FAULT_RULES }: Dialect, source: string): Rule {
-  const further = conditions?.(source);
-  const rules: Rule[] = kinds.map((kind) => ({ kind, ...further?.[kind] }));
-  const groups = Map.groupBy(rules, (rule) => rule.regex === undefined);
-  return { any: [...groups.values(), faults].map((any) => ({ any })) };
-}
+/** The reading of a language that takes each file whole, and wants every node of some kinds. */
+export const readingWhole =
+  (kinds: readonly string[], gather: (facts: Facts, nodes: Node[], root: Node) => void): Dialect["read"] =>
+  (text) => ({
+    text,
+    sought: ofKinds(kinds),
+    gather: (facts, found, root) =>
+      gather(
+        facts,
+        found.map(({ node }) => node),
+        root,
+      ),
+  });
 
-function factsOf(dialect: Dialect, path: string, source: string, root: Node): Facts {
+function factsOf(dialect: Dialect, path: string, source: string, reading: Reading, root: Node): Facts {
   const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
-  const wanted = new Set(dialect.kinds);
-  const nodes: Node[] = [];
+  const wanted = new Set(reading.sought.map(({ kind }) => kind));
+  const found: Found[] = [];
   let fault: Node | undefined;
-  for (const node of root.findAll({ rule: searchFor(dialect, source) })) {
+  for (const node of search(root, reading.sought, reading.faults ?? FAULT_RULES)) {
     const kind = kindOf(node);
     if (!wanted.has(kind)) fault ??= isFault(node, kind) ? node : undefined;
     else if (kind.endsWith("comment")) facts.comments.push(commentOf(node));
-    else nodes.push(node);
+    else found.push({ node, kind });
   }
   if (fault) facts.syntaxError = describeFault(fault, dialect.isCertain?.(fault, root) ?? hasUnpairedBrackets(root));
-  dialect.gather(facts, nodes, root);
+  reading.gather(facts, found, root);
+  // A fault is described, and told from a gap in the grammar, by the text around it.
+  if (reading.text !== source) return facts.syntaxError ? readFacts(dialect, path, source, "whole") : facts;
   recent.set(facts, root);
   if (recent.size > KEPT_TREES) recent.delete(recent.keys().next().value as Facts);
   return facts;
 }
 
-export function parsedFile(dialect: Dialect, facts: Facts): ParsedFile {
+export function readFacts(dialect: Dialect, path: string, source: string, extent: Extent): Facts {
+  const reading = dialect.read(source, extent);
+  return factsOf(dialect, path, source, reading, parseTree(dialect.id, readable(dialect, reading.text)));
+}
+
+async function readFactsAside(dialect: Dialect, path: string, source: string): Promise<Facts> {
+  const reading = dialect.read(source, "abridged");
+  return factsOf(dialect, path, source, reading, await parseTreeAsync(dialect.id, readable(dialect, reading.text)));
+}
+
+function parsedFile(dialect: Dialect, facts: Facts): ParsedFile {
   const root = recent.get(facts) ?? parseTree(dialect.id, readable(dialect, facts.source));
   const bodyAt = memo((start: number) => {
     const isBody = (node: Node) => spanOf(node).start === start && node.parent()?.field("body")?.id() === node.id();
@@ -101,8 +136,8 @@ function codeOf(dialect: Dialect, facts: Facts): Code {
 }
 
 export const treeSitterLanguage = (dialect: Dialect): Language => ({
-  facts: (path, source) => factsOf(dialect, path, source, parseTree(dialect.id, readable(dialect, source))),
-  factsAsync: async (path, source) =>
-    factsOf(dialect, path, source, await parseTreeAsync(dialect.id, readable(dialect, source))),
+  facts: (path, source) => readFacts(dialect, path, source, "abridged"),
+  factsAsync: (path, source) => readFactsAside(dialect, path, source),
+  outline: (path, source) => readFacts(dialect, path, source, "outline"),
   code: (facts) => codeOf(dialect, facts),
 });

@@ -1,4 +1,4 @@
-import type { SgNode } from "@ast-grep/napi";
+import type { Rule, SgNode } from "@ast-grep/napi";
 import type { Span } from "../facts";
 
 export type Node = SgNode;
@@ -30,9 +30,10 @@ export const fields = (node: Node, name: string): Node[] => node.fieldChildren(n
 
 export const fieldText = (node: Node | null | undefined, name: string): string => field(node, name)?.text() ?? "";
 
+export const anyKind = (...kinds: string[]): Rule => ({ any: kinds.map((kind) => ({ kind })) });
+
 /** The nodes of these kinds at or below `node`, in source order. Each call walks the whole subtree. */
-export const findKinds = (node: Node, kinds: readonly string[]): Node[] =>
-  node.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
+export const findKinds = (node: Node, kinds: readonly string[]): Node[] => node.findAll({ rule: anyKind(...kinds) });
 
 /** The innermost node that holds the span and that `wanted` accepts. */
 export function nodeAround(

@@ -126,6 +126,22 @@ describe("syntax errors", () => {
     ["a\nif x.: pass\n", 2],
     ["a\ndef f()\n", 2],
     ["x = [*[1], 2]\ndef f():\n  return 1 +* 2 3\n", 3],
+    ["a\nf(a=1, b)\n", 2],
+    ["a\nf(**a, *b)\n", 2],
+    ["a\nf(a=1, a=2)\n", 2],
+    ["a\nf(b for b in c, d)\n", 2],
+    ["a\nf() = 1\n", 2],
+    ["a\ndef f(a, *, a=1): pass\n", 2],
+    ["a\ndef f(**a, b): pass\n", 2],
+    ["a\nprint 'a'\n", 2],
+    ["a\nexec code\n", 2],
+    ["a\nchmod(a, 0755)\n", 2],
+    ["a\nfrom a import b,\n", 2],
+    ["def f():\n  from a import *\n", 2],
+    ["def f():\n  async with a: b\n", 2],
+    ["a\nyield b\n", 2],
+    ["a\nnonlocal b\n", 2],
+    ["try: a\nexcept: b\nexcept C: d\n", 2],
   ])("%j is certain", (source, line) => expect(read(source).syntaxError).toMatchObject({ line, certain: true }));
 
   test.each([
@@ -137,6 +153,8 @@ describe("syntax errors", () => {
     `x = f"{a["b"]:{"}"}>3} {x:#x} {y!r:'^9}" rf"\\{z}"`,
     "x = t'{a}'\ntry: a\nexcept A, B: b",
     "if a:\n\tb\n\x0c\n\tc = 1 + \\\n2\n",
+    "f(a=1, *b.c(), **d, e=2)\nprint >> f, a\nprint (a), -1\nx = 00, 01.5, 01j\nf = lambda: (yield)",
+    "def f(a, **k,): return [b for b, c in d]",
   ])("%j is never certain", (source) => expect(read(source).syntaxError?.certain ?? false).toBe(false));
 });
 

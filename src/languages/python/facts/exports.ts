@@ -1,5 +1,5 @@
 import type { Exports, Facts } from "../../facts";
-import { childrenOf, field, findKinds, kindOf, type Node } from "../../tree-sitter/nodes";
+import { childrenOf, field, fieldText, findKinds, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
 import { type Binding, blockOf, isDocstring, isString, parametersOf, targetsOf } from "../syntax";
 import type { ImportBinding } from "./imports";
 
@@ -40,12 +40,22 @@ function servedBy(getter: Node): string[] | null {
   return null;
 }
 
-export function exportsOf(
-  { source, functions }: Facts,
-  globals: Binding[],
-  strays: string[],
-  imported: ImportBinding[],
-): Exports {
+/** A name that `global` or `:=` binds. */
+export interface Stray {
+  name: string;
+  isGlobal: boolean;
+}
+
+const isInFunction = ({ functions }: Facts, at: number): boolean =>
+  functions.some(({ body }) => body && body.start <= at && at < body.end);
+
+/** `facts` must have the functions that start before the node. */
+export function straysOf(facts: Facts, node: Node, kind: string): Stray[] {
+  if (kind === "global_statement") return childrenOf(node).map((name) => ({ name: name.text(), isGlobal: true }));
+  return [{ name: fieldText(node, "name"), isGlobal: !isInFunction(facts, spanOf(node).start) }];
+}
+
+export function exportsOf(facts: Facts, globals: Binding[], strays: Stray[], imported: ImportBinding[]): Exports {
   const importedNames = imported.flatMap(({ name, scope }) => (scope === null ? name : []));
   const served = globals
     .filter(({ name }) => name === "__getattr__")
@@ -53,9 +63,10 @@ export function exportsOf(
   const names = [
     ...importedNames,
     ...globals.map(({ name }) => name),
-    ...strays,
+    ...strays.flatMap(({ name, isGlobal }) => (isGlobal ? name : [])),
     ...served.flatMap((each) => each ?? []),
   ];
+  const { source, functions } = facts;
   const isOutsideFunctions = ({ index }: { index: number }) =>
     !functions.some(({ span }) => span.start <= index && index < span.end);
   const open =

@@ -1,39 +1,40 @@
 import type { Rule } from "@ast-grep/napi";
 import type { Mark } from "../../facts";
-import { childrenOf, field, fieldText, isComment, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
+import { anyKind, childrenOf, field, fieldText, isComment, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
+import type { Sought } from "../../tree-sitter/search";
 import { blockOf, caughtBy } from "../syntax";
 import { doesNothing } from "./definitions";
 
-const MUTABLE_KINDS = [
-  "list",
-  "dictionary",
-  "set",
-  "list_comprehension",
-  "dictionary_comprehension",
-  "set_comprehension",
-];
-const HAS_MUTABLE_VALUE: Rule = { has: { field: "value", any: [...MUTABLE_KINDS, "call"].map((kind) => ({ kind })) } };
+const MUTABLE_KINDS = ["list", "dictionary", "set"].flatMap((kind) => [kind, `${kind}_comprehension`]);
+const HAS_MUTABLE_VALUE: Rule = { has: { field: "value", ...anyKind(...MUTABLE_KINDS, "call") } };
 const IS_FOLLOWED: Rule = { precedes: { not: { kind: "comment" }, stopBy: "end" } };
 
-export const MARK_CONDITIONS: Record<string, Rule> = {
-  call: {
-    regex: String.raw`^(print|breakpoint|([a-z]+\.)?cast|[a-z_.]*db\.set_trace|__import__\(.i?pdb.\)\.set_trace)\(`,
-  },
-  default_parameter: HAS_MUTABLE_VALUE,
-  typed_default_parameter: HAS_MUTABLE_VALUE,
-  except_clause: {},
-  return_statement: IS_FOLLOWED,
-  raise_statement: IS_FOLLOWED,
-  break_statement: IS_FOLLOWED,
-  continue_statement: IS_FOLLOWED,
-};
+const EXITS = ["return", "raise", "break", "continue"];
+const DEFAULTS = ["default_parameter", "typed_default_parameter"];
 
-/** The mark, if any, for a node that meets its condition. */
+/** Matches any text with a call that may be a mark. */
+export const MARKED_CALL = /\b(print|breakpoint|cast|set_trace)\(/;
+
+export const MARKS: Sought[] = [
+  {
+    kind: "call",
+    hint: MARKED_CALL,
+    where: {
+      regex: String.raw`^(print|breakpoint|([a-z]+\.)?cast|[a-z_.]*db\.set_trace|__import__\(.i?pdb.\)\.set_trace)\(`,
+    },
+  },
+  { kind: "except_clause" },
+  ...DEFAULTS.map((kind) => ({ kind, where: HAS_MUTABLE_VALUE })),
+  ...EXITS.map((word) => ({ kind: `${word}_statement`, hint: new RegExp(word), where: IS_FOLLOWED })),
+];
+
+/** The mark, if any, for a node that a search found. */
 export function markOf(node: Node, kind: string): Mark[] {
   const mark = (found: Mark["kind"] | null, at = node): Mark[] => (found ? [{ kind: found, span: spanOf(at) }] : []);
   if (kind === "call") return mark(kindOfCall(node));
   if (kind === "except_clause") return mark(swallows(node) ? "swallowed_error" : null);
-  if (kind.endsWith("parameter")) return mark(isMutableDefault(node) ? "mutable_default" : null);
+  if (DEFAULTS.includes(kind)) return mark(isMutableDefault(node) ? "mutable_default" : null);
+  if (!EXITS.includes(kind.replace("_statement", ""))) return [];
   const next = node.nextAll().find((sibling) => sibling.isNamed() && !isComment(sibling));
   return next && !isDeliberate(next) ? mark("unreachable", next) : [];
 }
@@ -59,7 +60,7 @@ function isMutableDefault(parameter: Node): boolean {
   if (/^(\w+\.)*(Sequence|Mapping|Iterable|Collection|AbstractSet)\b/.test(fieldText(parameter, "type"))) return false;
   const value = field(parameter, "value");
   return (
-    kindOf(value) !== "call" ||
+    MUTABLE_KINDS.includes(kindOf(value)) ||
     /^(list|dict|set|(collections\.)?(defaultdict|deque))$/.test(fieldText(value, "function"))
   );
 }

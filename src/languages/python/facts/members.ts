@@ -1,24 +1,18 @@
 // Names reached through an imported module, such as `json.loads`.
 
-import type { Rule } from "@ast-grep/napi";
-import { lazy, memo } from "../../../core/memo";
+import { lazy } from "../../../core/memo";
 import type { Facts } from "../../facts";
 import { childrenOf, field, kindOf, type Node } from "../../tree-sitter/nodes";
+import type { Sought } from "../../tree-sitter/search";
 import { type Ancestor, ancestorsOf, bindingsIn, isScope, parametersOf, targetsOf } from "../syntax";
 import { contextOf, isProbedFor } from "./guards";
 import type { ImportBinding } from "./imports";
 
 const MAX_STEPS = 3;
-const IMPORTED_WORDS = /\bimport\s+(\([^)]*\)|(?:.*\\\n)*.*)/g;
-/** A name spelled as a class or a constant is no module. */
-const MAY_BE_MODULE = /\b_*[a-z]\w*/g;
 
-/** Narrows the search to dotted paths that start with a word from an import statement. */
-export function memberCondition(source: string): Rule {
-  const words = new Set(source.match(IMPORTED_WORDS)?.join(" ").match(MAY_BE_MODULE));
-
-  return { regex: `^(${[...words].filter((word) => source.includes(`${word}.`)).join("|")})\\.[0-9A-Za-z_.]+$` };
-}
+/** The dotted paths that start with one of these names. */
+export const membersOf = (names: ReadonlySet<string>): Sought[] =>
+  names.size > 0 ? [{ kind: "attribute", where: { regex: `^(${[...names].join("|")})\\.[0-9A-Za-z_.]+$` } }] : [];
 
 /**
  * Adds each one's first use to its import. A longer path is added step by step ("path", then "path.join"), as only
@@ -29,11 +23,12 @@ export function addMembers(
   nodes: Node[],
   imported: ImportBinding[],
   assigned: ReadonlySet<string>,
+  rebound: ReadonlySet<string>,
 ): void {
   const byName = Map.groupBy(imported, ({ name }) => name);
   const setAttributes = lazy(() => new Set(facts.source.match(/\.\w+(?=\s*=[^=])/g)));
   const seen = new Set<string>();
-  const binds = localsReader();
+  const binds = localsReader(rebound);
   let covered = 0;
   for (const node of nodes) {
     const { start, end } = node.range();
@@ -95,25 +90,17 @@ function closest(path: string, bindings: ImportBinding[]): ImportBinding | undef
     .sort((a, b) => spelling(b).length - spelling(a).length)[0];
 }
 
-/** Matches wherever the name may be bound, and elsewhere too. */
-const mayBind = memo(
-  (name: string) => new RegExp(`\\b${name}\\s*([,=:)\\]}]|in\\b)|\\b(as|def|class|case)\\s+${name}\\b`),
-);
-
 type Binds = (scope: Node, name: string) => boolean;
 
-/** For the scopes of one tree. Walking a body is slow, so it is done only when needed, and once. */
-function localsReader(): Binds {
+/** For the scopes of one tree. Walking a body is slow, so it is done only for the `rebound` names, and once. */
+function localsReader(rebound: ReadonlySet<string>): Binds {
   const locals = new Map<number, string[]>();
   const localsOf = (scope: Node): string[] => [
     ...parametersOf(scope),
     ...bindingsIn(field(scope, "body")).map(({ name }) => name),
   ];
-  return (scope, name) => {
-    const id = scope.id();
-    if (!locals.has(id) && mayBind(name).test(scope.text())) locals.set(id, localsOf(scope));
-    return locals.get(id)?.includes(name) ?? false;
-  };
+  return (scope, name) =>
+    rebound.has(name) && locals.getOrInsertComputed(scope.id(), () => localsOf(scope)).includes(name);
 }
 
 function iteratesAs({ node, kind }: Ancestor, name: string): boolean {

@@ -1,7 +1,7 @@
 import type { Facts } from "../../facts";
 import { spansIn } from "../../spans";
 import { type Node, spanOf } from "../../tree-sitter/nodes";
-import { checkLayout } from "./layout";
+import { flatten, type Layout } from "../text/layout";
 
 /** Valid syntax that the grammar rejects, and that shows on the lines it complains of. */
 const LOCAL_GAPS = [
@@ -29,8 +29,12 @@ export function isBeyondGrammarGaps(fault: Node, root: Node): boolean {
 }
 
 /** The file's first fault, given what the grammar made of it. */
-export function syntaxErrorOf({ source, syntaxError }: Facts): Facts["syntaxError"] {
-  const { fault, hasOutdentedLine } = checkLayout(source.replaceAll("\r", "\n"));
+export function syntaxErrorOf({ source, syntaxError }: Facts, { fault, lines }: Layout): Facts["syntaxError"] {
   if (fault) return { line: spansIn(source)(fault.at, fault.at).line, message: fault.message, certain: true };
-  return syntaxError && { ...syntaxError, certain: syntaxError.certain && !hasOutdentedLine };
+  return (
+    syntaxError && {
+      ...syntaxError,
+      certain: syntaxError.certain && !flatten(lines).some(({ isOutdented }) => isOutdented),
+    }
+  );
 }

@@ -74,7 +74,7 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
   const ofFolder = memo((folder: string) => above(folder));
 
   const of = memo((path: string) => {
-    const script = facts(path);
+    const script = snapshot.text(path)?.includes("/// script") ? facts(path) : null;
     const inline = script && inlineManifest(script);
     return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
   });

@@ -22,9 +22,14 @@ export function resolver(context: ResolverContext): Resolver {
   const declarations = declarationsIn(context);
   const modules = modulesIn(context);
   const locate = locator(context, modules, declarations);
+  const inOutlines = lookups(context.outline, modules, locate, declarations.oldestFor);
+  const inFull = lookups(context.facts, modules, locate, declarations.oldestFor);
   return {
     resolve: (from, imported) => locate(from, imported).resolution,
-    lookup: lookups(context, modules, locate, declarations.oldestFor),
+    lookup(from, imported, name) {
+      const quick = inOutlines(from, imported, name);
+      return quick.status === "found" ? quick : inFull(from, imported, name);
+    },
     importWords: (path) => importWords(context.snapshot, path),
     importText: (source) => source.match(IMPORT_STATEMENT)?.join("\n") ?? "",
   };

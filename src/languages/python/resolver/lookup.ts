@@ -47,7 +47,7 @@ function bindsOtherwise(facts: Facts, name: string, isOwnImport: (imported: Impo
 }
 
 export function lookups(
-  { facts: factsOf }: ResolverContext,
+  factsOf: ResolverContext["facts"],
   modules: Modules,
   locate: (from: string, imported: Import) => Location,
   oldestFor: (from: string) => Oldest,

@@ -1,0 +1,60 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { dialect } from "../../../src/languages/python/dialect";
+import { readFacts } from "../../../src/languages/tree-sitter/language";
+import { expressions, modules } from "./generated";
+
+const read = (source, extent) => readFacts(dialect, "a.py", source, extent);
+const shown = (source) => dialect.read(source, "abridged").text.replace(/"""\s*"""|(?<=\() +/g, "");
+
+test("plain code is blanked, and what holds a fact is not", () => {
+  const body = "a = g(1, k=[x for x in y])\n  if a:\n    a.b[1:] += 2\n  os.sep\n  os.sep * 2\n  print(a)\n  return a";
+  expect(shown(`import os\nT = {1: 2}\n@d(1, 2)\ndef f():\n  ${body}\n`)).toBe(
+    "import os\nT = ()\n@d()\ndef f():\n  ()\n  os.sep\n  ()\n  print(a)\n  ()\n",
+  );
+});
+
+test("an abridged file has the facts of the whole one", () => {
+  const sources = fc.sample(modules, { seed: 1, numRuns: 400 });
+  for (const source of sources) expect(read(source, "abridged")).toEqual(read(source, "whole"));
+  const isAbridged = (source) => dialect.read(source, "abridged").text !== source && !read(source, "whole").syntaxError;
+  expect(sources.filter(isAbridged).length).toBeGreaterThan(100);
+});
+
+test("a line with a token added, lost or swapped is blanked only if the parser takes it", () => {
+  const tokens = fc.constantFrom(
+    "",
+    ...", = : . * ** not in is if else for as 1 07 'a' x None ( ) [ ] := += -".split(" "),
+  );
+  const spoilt = fc.tuple(expressions, fc.nat(), fc.nat(1), tokens).map(([line, at, lost, token]) => {
+    const parts = line.match(/\w+=(?!=)|'\w*'|[\w.]+|[^\s\w]{1}[=*]?/g);
+    return parts.toSpliced(at % parts.length, lost, token).join(" ");
+  });
+  const holders = fc.constantFrom(
+    "_",
+    "v = _",
+    "_ = v",
+    "return _",
+    "assert _",
+    "for _ in v:\n    v",
+    "while _:\n    v",
+  );
+  fc.assert(
+    fc.property(holders, spoilt, (holder, line) => {
+      const source = `def f():\n${"  v = 1\n".repeat(4)}  ${holder.replace("_", line)}\n`;
+      expect(read(source, "abridged").syntaxError).toEqual(read(source, "whole").syntaxError);
+    }),
+    { seed: 1, numRuns: 1500 },
+  );
+});
+
+test("an outline has no name that the module lacks", () => {
+  fc.assert(
+    fc.property(modules, (source) => {
+      const whole = read(source, "whole");
+      if (!whole.syntaxError)
+        expect(whole.exports.names).toEqual(expect.arrayContaining(read(source, "outline").exports.names));
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
