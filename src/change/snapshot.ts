@@ -134,10 +134,13 @@ export function withTexts(parent: Snapshot, texts: ReadonlyMap<string, string | 
   );
 }
 
+/** Far past any source or settings file: this is data, and is not worth the memory. */
+const MAX_SEARCHED_BYTES = 64 << 20;
+
 async function containing(snapshot: Snapshot, paths: string[], words: readonly string[]): Promise<string[]> {
   await snapshot.preload(paths);
   return paths.filter((path) => {
-    const text = snapshot.text(path);
+    const text = snapshot.size(path) > MAX_SEARCHED_BYTES ? null : snapshot.text(path);
     return text !== null && words.some((word) => text.includes(word));
   });
 }

@@ -37,3 +37,13 @@ const SYSTEM_FAILURES: Record<string, string> = {
 
 /** Why a file could not be read or written, in words. */
 export const causeOf = (error: unknown): string => SYSTEM_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
+
+/** The result of some work, or the failure that we can explain. */
+export function attempt<T>(work: () => T): T | ShipmoorError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ShipmoorError) return error;
+    throw error;
+  }
+}

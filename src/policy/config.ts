@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { inputIn, type Snapshot } from "../change/snapshot";
 import type { Loaded } from "../core/document";
+import { attempt, ShipmoorError } from "../core/errors";
 import { inputText, readInput } from "../core/files";
 import { memo } from "../core/memo";
 import { CONFIG_FILE, DEFAULTS } from "./defaults";
@@ -36,4 +37,10 @@ export function earlierConfigIn(snapshot: Snapshot): Config {
   } catch {
     return DEFAULTS;
   }
+}
+
+/** For commands that report a malformed config themselves, and go on. */
+export function configOrDefaults(root: string): Config {
+  const loaded = attempt(() => configOnDisk(root));
+  return loaded instanceof ShipmoorError ? DEFAULTS : loaded.value;
 }

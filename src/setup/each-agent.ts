@@ -1,6 +1,6 @@
 import { AGENTS } from "../agents";
 import type { Agent } from "../agents/agent";
-import { ShipmoorError } from "../core/errors";
+import { attempt, ShipmoorError } from "../core/errors";
 
 /** What an installer has to say. */
 export interface Installation {
@@ -10,16 +10,6 @@ export interface Installation {
 }
 
 export const agentsNamed = (name: string): Agent[] => AGENTS.filter((agent) => name === "all" || agent.name === name);
-
-/** The result of some work, or the failure that we can explain. */
-export function attempt<T>(work: () => T): T | ShipmoorError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof ShipmoorError) return error;
-    throw error;
-  }
-}
 
 /** One agent's broken file does not keep the others from their turn. */
 export function forEachAgent(agents: readonly Agent[], work: (agent: Agent) => string[]): Installation {

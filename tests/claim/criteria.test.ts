@@ -126,6 +126,10 @@ test("a draft derived from any ticket is a valid set", () => {
   );
 });
 
+test.each(["<!-- x\n", "```a\n", "word "])("so is one from a ticket at its limit, made of %p", (piece) => {
+  expect(parse(derivedSetText(`a ${piece.repeat(1e6 / piece.length)}`)).criteria).not.toBeEmpty();
+});
+
 test.each(KINDS)("the %s scaffold is a valid set", (kind) => {
   expect(parse(scaffold(kind, { intent: "Note: retry # twice", builds: true })).goal).toBe("Note: retry # twice");
 });

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, setSystemTime, test } from "bun:test";
 import { existsSync, writeFileSync } from "node:fs";
 import { admit, usageOf } from "../../src/licensing/allowance";
-import { credentialsPath } from "../../src/licensing/credentials";
+import { credentialsPath, removeCredentials } from "../../src/licensing/credentials";
 import { awaitApproval, requestCode } from "../../src/licensing/device-login";
 import { addAccount, resetSecret, setDisabled, setPlan } from "../../src/licensing/service/accounts";
 import { listGrants, redeem, revoke, signIn } from "../../src/licensing/service/grants";
@@ -126,6 +126,14 @@ describe("a stored sign-in", () => {
     const other = { ...authority, url: standIn((request) => new Response(String(heard.push(request.url)))) };
     await openSession(other, { checkIn: true });
     expect([await endSession(other), heard]).toEqual(["removed", []]);
+  });
+
+  test("is not brought back by a renewal that was under way at sign-out", async () => {
+    const { authority } = await signedIn();
+    const renewal = openSession(authority, { checkIn: true });
+    removeCredentials();
+    await renewal;
+    expect(existsSync(credentialsPath())).toBe(false);
   });
 
   test("that is damaged says so, and can be removed", async () => {

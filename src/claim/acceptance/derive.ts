@@ -1,5 +1,5 @@
-import { oneLine } from "../../core/text";
-import { asMarkdown, headlineOf } from "../intent/ticket";
+import { clip, oneLine } from "../../core/text";
+import { asMarkdown, headlineOf, STATEMENT_CHARS, withoutHidden } from "../intent/ticket";
 import { MAX_CRITERIA } from "./criteria";
 
 const CRITERIA_HEADING = /acceptance|criteria|requirements?|definition of done|done when|expected/i;
@@ -21,8 +21,8 @@ function linesOf(ticket: string): Line[] {
   const lines: Line[] = [];
   let heading = "";
   let open: Line | undefined;
-  const visible = asMarkdown(ticket).replace(
-    /^---\n[\s\S]*?\n---\n|<!--[\s\S]*?-->|^```(?!gherkin|feature)\w*\n[\s\S]*?^```$/gm,
+  const visible = withoutHidden(asMarkdown(ticket)).replace(
+    /^```(?!gherkin|feature)\w*\n(?:(?!```).*\n)*```$/gm,
     (block) => (/^\s*Scenario/im.test(block) ? block : ""),
   );
   for (const raw of visible.split("\n")) {
@@ -63,5 +63,8 @@ export function deriveCriteria(ticket: string): string[] {
   ];
   const prose = (from: Line[]): string[] => ofKind(from, "prose").flatMap(sentencesOf);
   const found = [...lists(listed), ...lists(lines), prose(listed), prose(lines)].find(({ length }) => length > 0);
-  return [...new Set((found ?? [title || ticket]).map(oneLine))].slice(0, MAX_CRITERIA);
+  return [...new Set((found ?? [title || ticket]).map((text) => clip(oneLine(text), STATEMENT_CHARS)))].slice(
+    0,
+    MAX_CRITERIA,
+  );
 }

@@ -3,14 +3,19 @@ import { listings, listingsOf } from "../../scan/catalog";
 import { RULES } from "../../scan/rules";
 import { defineCommand } from "../command";
 import { JSON_ARG } from "../flags/output";
-import { say, sayJson } from "../print";
+import { columns, say, sayJson } from "../print";
 
 function table(): string {
-  const rows = RULES.map((rule) => {
+  const rows = RULES.flatMap((rule) => {
     const languages = listingsOf(rule).map(({ language }) => language);
-    return `${rule.name.padEnd(29)}${rule.severity.padEnd(10)}${rule.summary}\n${" ".repeat(39)}${languages.join(", ")}`;
+    return [
+      [rule.name, rule.severity, rule.summary],
+      ["", "", languages.join(", ")],
+    ];
   });
-  return [...rows, "", "A rule's id is <language>.<rule>. For more: shipmoor explain python.phantom_import"].join("\n");
+  return [columns(rows), "", "A rule's id is <language>.<rule>. For more: shipmoor explain python.phantom_import"].join(
+    "\n",
+  );
 }
 
 export const command = defineCommand({

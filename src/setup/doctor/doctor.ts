@@ -1,9 +1,10 @@
 import { locate } from "../../change/git";
 import { type Check, failed, type NamedCheck, warning } from "../../core/check";
 import { messageOf, ShipmoorError } from "../../core/errors";
+import { configOrDefaults } from "../../policy/config";
 import { checkHooks } from "./hooks";
 import { checkGit, checkInstall, checkKeys, checkParsers } from "./machine";
-import { checkAcceptance, checkConfig, checkJudge, configOrDefaults } from "./project";
+import { checkAcceptance, checkConfig, checkJudge } from "./project";
 import { checkRunners } from "./runners";
 
 /** A subject to examine. What it throws is a failed check, so one fault hides no other. */

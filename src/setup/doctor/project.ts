@@ -11,17 +11,8 @@ import { type Check, passed, warning } from "../../core/check";
 import { plural, shellQuote } from "../../core/text";
 import { openJudge } from "../../judge/judge";
 import { configOnDisk } from "../../policy/config";
-import { CONFIG_FILE, DEFAULTS } from "../../policy/defaults";
+import { CONFIG_FILE } from "../../policy/defaults";
 import type { Config } from "../../policy/schema";
-
-/** A config that does not parse is reported once, by its own check. */
-export function configOrDefaults(root: string): Config {
-  try {
-    return configOnDisk(root).value;
-  } catch {
-    return DEFAULTS;
-  }
-}
 
 export function checkConfig(root: string): Check {
   configOnDisk(root);

@@ -2,10 +2,9 @@
 
 import { isMap, isScalar, parseDocument } from "yaml";
 import { refuseOvergrown } from "../../core/document";
-import { ShipmoorError, usageError } from "../../core/errors";
+import { attempt, ShipmoorError, usageError } from "../../core/errors";
 import { CONFIG_FILE } from "../../policy/defaults";
 import { parseConfig } from "../../policy/schema";
-import { attempt } from "../each-agent";
 import { lineEndOf, openProjectFile } from "../edits/project-file";
 
 const STARTER = "schema_version: 1\n";

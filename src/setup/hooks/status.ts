@@ -5,15 +5,13 @@ import type { Agent } from "../../agents/agent";
 import { type Hook, RECORD_TESTS } from "../../agents/settings";
 import { openChange } from "../../change/change";
 import type { Repository } from "../../change/git";
-import { ShipmoorError } from "../../core/errors";
+import { attempt, ShipmoorError } from "../../core/errors";
 import { which } from "../../core/process";
 import { lastRecordedRun } from "../../evidence/passed/passed";
 import { type Firing, firingsIn } from "../../harness/journal";
 import type { Logged } from "../../harness/log";
 import { recentTrouble, type Trouble } from "../../harness/trouble";
-import { configOnDisk } from "../../policy/config";
-import { DEFAULTS } from "../../policy/defaults";
-import { attempt } from "../each-agent";
+import { configOnDisk, configOrDefaults } from "../../policy/config";
 import { openProjectFile } from "../edits/project-file";
 import { faultsIn, hookEntries, installedHooks, readSettings } from "./entries";
 
@@ -116,7 +114,6 @@ function agentStatus(root: string, agent: Agent, firings: Logged<Firing>[], last
 }
 
 export async function harnessStatus(repo: Repository): Promise<HarnessStatus> {
-  const config = attempt(() => configOnDisk(repo.root).value);
   const firings = firingsIn(repo.root);
   const run = repo.commonDir && (await lastRecordedRun(await openChange({ repo, target: "" }, { kind: "changed" })));
   const agents = AGENTS.map((agent) =>
@@ -125,7 +122,7 @@ export async function harnessStatus(repo: Repository): Promise<HarnessStatus> {
   const eventful = firings.filter(({ action }) => action !== "none");
   return {
     schema_version: "shipmoor.harness-status.v1",
-    ...(config instanceof ShipmoorError ? DEFAULTS : config).harness,
+    ...configOrDefaults(repo.root).harness,
     agents,
     problems: agents.some(({ installed }) => installed) ? surroundingProblems(repo) : [],
     recent: eventful.slice(-MOST_RECENT).reverse(),

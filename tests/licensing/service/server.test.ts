@@ -104,6 +104,16 @@ describe("the meter", () => {
     expect(await admitted(8, url, token)).toBe(5);
   });
 
+  test("waits for the disk, and admits none of those whose commit fails", async () => {
+    const { store, url } = service();
+    const token = await licenseOf(store, "free");
+    expect(store.db.query("PRAGMA synchronous").get()).toEqual({ synchronous: 2 });
+    store.db.run("PRAGMA query_only = ON");
+    expect(await admitted(2, url, token)).toBe(0);
+    store.db.run("PRAGMA query_only = OFF");
+    expect(await admitted(8, url, token)).toBe(5);
+  });
+
   test("admits ic without end, and a CI token never", async () => {
     const { store, url } = service();
     expect(await admitted(8, url, await licenseOf(store, "ic"))).toBe(8);

@@ -11,11 +11,11 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { AGENTS } from "../../src/agents";
-import { markedBlock } from "../../src/setup/edits/marked-block";
-import { add, remove } from "../../src/setup/edits/reversible-edit";
-import { hookEntries, installedHooks } from "../../src/setup/hooks/entries";
-import { scratchFolder } from "../support/repo";
+import { AGENTS } from "../../../src/agents";
+import { markedBlock } from "../../../src/setup/edits/marked-block";
+import { add, remove } from "../../../src/setup/edits/reversible-edit";
+import { hookEntries, installedHooks } from "../../../src/setup/hooks/entries";
+import { scratchFolder } from "../../support/repo";
 
 const RUNS = { seed: 8, numRuns: 150 };
 const parse = (text) => JSON.parse(text.replace(/^\uFEFF/, ""));
