@@ -1,4 +1,5 @@
 import { sha256 } from "./hash";
+import { byPath } from "./paths";
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
@@ -41,9 +42,7 @@ export const reaches = (severity: Severity, threshold: Threshold): boolean =>
 export function sortFindings(findings: readonly Finding[]): Finding[] {
   return findings.toSorted(
     (a, b) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-      (a.path < b.path ? -1 : +(a.path > b.path)) ||
-      a.start_line - b.start_line,
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPath(a, b) || a.start_line - b.start_line,
   );
 }
 

@@ -32,3 +32,6 @@ export function childrenIn(paths: Iterable<string>): Map<string, Set<string>> {
   for (const path of paths) add(path);
   return folders;
 }
+
+/** For sorting. */
+export const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : +(a.path > b.path));

@@ -9,6 +9,7 @@ import { checkPassed, lastRecordedRun, type Passed, requiredFiles } from "../evi
 import { pathOfTest } from "../languages/code";
 import { isTestCode } from "../languages/test-code";
 import type { Config } from "../policy/schema";
+import { isInBase } from "./dropped-tests";
 import type { TestClaim } from "./test-claim";
 import type { Work } from "./work";
 
@@ -37,8 +38,7 @@ async function isBeyondUs({ head }: Change, config: Config): Promise<boolean> {
   return [...head.entries().keys()].some((path) => /test|spec/i.test(path));
 }
 
-const isNewTest = ({ base, head }: Change, id: string): boolean =>
-  head.has(pathOfTest(id)) && !base.text(pathOfTest(id))?.includes(id.split("::").at(-1)?.split(/[[/]/)[0] ?? "");
+const isNewTest = (change: Change, id: string): boolean => change.head.has(pathOfTest(id)) && !isInBase(change, id);
 
 /** How a run on this content contradicts the claim, as a clause. */
 function contradiction({ scope, count, words }: TestClaim, passed: Passed, change: Change): string | null {

@@ -8,7 +8,7 @@ import { appendLog, type Logged, readLog, rotateLog } from "./log";
 const JOURNAL = "harness/journal.jsonl";
 const MOST_FINDINGS = 50;
 
-export type Action = "none" | "observed" | "informed" | "interrupted" | "sent_back" | "released";
+export type Action = "none" | "observed" | "informed" | "interrupted" | "sent_back" | "released" | "noted";
 
 export interface Firing {
   agent: string;

@@ -3,9 +3,10 @@
 import type { StopEvent } from "../agents/event";
 import { type Finding, reaches, sortFindings } from "../core/finding";
 import { sha256 } from "../core/hash";
-import { plural } from "../core/text";
+import { listSome, plural } from "../core/text";
+import { droppedTests } from "./dropped-tests";
 import { byKey, feedback } from "./feedback";
-import { endPause, notePause, pauseOf } from "./origin";
+import { endPause, notePause, originOf, pauseOf } from "./origin";
 import { type Context, NOTHING, type Outcome } from "./outcome";
 import type { Session } from "./session";
 import type { TestClaim } from "./test-claim";
@@ -41,10 +42,19 @@ async function blockersIn({ change, policy }: Work): Promise<Finding[]> {
     import("../scan/scan"),
     import("../evidence/integrity/integrity"),
   ]);
-  const results = await Promise.all([scan(change, policy), checkIntegrity(change, policy), policy]);
+  const threshold = policy.config.thresholds.fail_on;
+  const results = await Promise.all([scan(change, policy, { threshold }), checkIntegrity(change, policy), policy]);
   const blocks = ({ severity, change_status }: Finding): boolean =>
-    change_status === "introduced" && reaches(severity, policy.config.thresholds.fail_on);
+    change_status === "introduced" && reaches(severity, threshold);
   return sortFindings(results.flatMap(({ findings }) => findings).filter(blocks));
+}
+
+/** The user hears of each once. */
+async function droppedTestsNote(session: Session, { change }: Work): Promise<string | null> {
+  const dropped = await droppedTests(change, originOf(session, change.repo).at);
+  const news = dropped.filter((id) => session.claim(`dropped-${sha256(id).slice(0, 16)}`));
+  if (news.length === 0) return null;
+  return `The agent removed ${plural(news.length, "failing test")} that it had added: ${listSome(news)}.`;
 }
 
 export async function atStop({ repo, session, replies }: Context, event: StopEvent): Promise<Outcome> {
@@ -76,9 +86,14 @@ export async function atStop({ repo, session, replies }: Context, event: StopEve
   const { mode } = work.policy.proposed.harness;
   const most = work.policy.config.harness.max_feedback_cycles;
   const isClean = findings.length === 0 && !claim;
-  if (isClean || mode === "observe") {
+  if (mode === "observe") {
     endTurn([]);
     return isClean ? NOTHING : { action: "observed", findings, claim };
+  }
+  if (isClean) {
+    const note = await droppedTestsNote(session, work);
+    endTurn([]);
+    return note ? { action: "noted", findings, reply: replies.tellUser(text(note)) } : NOTHING;
   }
   if (sentBack >= most) {
     endTurn([...open.map(([key]) => key), ...(claim ? [claimKey] : [])]);

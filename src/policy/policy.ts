@@ -1,5 +1,5 @@
 import type { Change } from "../change/change";
-import { type Finding, makeFinding, SEVERITIES } from "../core/finding";
+import { type Finding, makeFinding, SEVERITIES, type Severity } from "../core/finding";
 import { languageIdOf } from "../languages/registry";
 import { configAt, configIn, earlierConfigIn } from "./config";
 import { CONFIG_FILE } from "./defaults";
@@ -18,6 +18,8 @@ export interface Policy {
   /** The path is ignored, or in a language that is switched off. */
   ignores(path: string): boolean;
   disables(ruleId: string): boolean;
+  /** What the overrides make of a severity. */
+  severityOf(ruleId: string, usual: Severity): Severity;
   /** Drops ignored and disabled findings, and applies severity overrides. */
   apply(findings: readonly Finding[]): Finding[];
 }
@@ -31,7 +33,7 @@ export interface PolicyOptions {
 export function loadPolicy(change: Change, { configPath, usualSeverity = () => "high" }: PolicyOptions = {}): Policy {
   const { value: proposed, lineOf } = configPath ? configAt(configPath) : configIn(change.head);
   const edited = change.files.some(({ path, basePath }) => path === CONFIG_FILE || basePath === CONFIG_FILE);
-  if (configPath || !edited || change.base.kind === "empty") return policyOf([proposed], proposed, proposed, []);
+  if (configPath || !edited || change.base.kind === "empty") return trustedPolicy(proposed);
 
   const base = earlierConfigIn(change.base);
   const { config, loosenings } = compareConfigs(base, proposed, usualSeverity);
@@ -50,6 +52,9 @@ export function loadPolicy(change: Change, { configPath, usualSeverity = () => "
   return policyOf([base, proposed], config, proposed, findings);
 }
 
+/** The policy of one config, taken as it is. */
+export const trustedPolicy = (config: Config): Policy => policyOf([config], config, config, []);
+
 /** A finding is dropped or lowered only as far as every one of `configs` agrees. */
 function policyOf(configs: Config[], config: Config, proposed: Config, findings: Finding[]): Policy {
   function ignores(path: string): boolean {
@@ -59,11 +64,15 @@ function policyOf(configs: Config[], config: Config, proposed: Config, findings:
     );
   }
   const disables = (ruleId: string): boolean => configs.every((each) => isDisabled(each, ruleId));
-  function overridden(finding: Finding): Finding {
-    const asked = configs.map((each) => overrideFor(each, finding.rule_id) ?? finding.severity);
-    return { ...finding, severity: SEVERITIES.find((severity) => asked.includes(severity)) ?? finding.severity };
+  function severityOf(ruleId: string, usual: Severity): Severity {
+    const asked = configs.map((each) => overrideFor(each, ruleId) ?? usual);
+    return SEVERITIES.find((severity) => asked.includes(severity)) ?? usual;
   }
+  const overridden = (finding: Finding): Finding => ({
+    ...finding,
+    severity: severityOf(finding.rule_id, finding.severity),
+  });
   const apply = (all: readonly Finding[]): Finding[] =>
     all.filter(({ path, rule_id }) => !ignores(path) && !disables(rule_id)).map(overridden);
-  return { config, proposed, findings, ignores, disables, apply };
+  return { config, proposed, findings, ignores, disables, severityOf, apply };
 }

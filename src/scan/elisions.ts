@@ -1,6 +1,5 @@
 // The ways in which a model says "the code that was here goes here".
 
-import { lazy } from "../core/memo";
 import { oneLine } from "../core/text";
 
 const CODE =
@@ -13,20 +12,21 @@ const OPENING = "((keep|leave|all|the|your|insert) )*";
 const STAYS = "( (remains?|stays?|is|are|left|kept|exactly))*";
 const DOTS = "(\\.{3,}|…)";
 
-const anyOf = (...patterns: string[]) => lazy(() => new RegExp(patterns.join("|"), "i"));
-
-// Each phrase is the whole comment, so that prose which happens to use the words is not taken for one.
-const PLAIN = anyOf(
-  `^${DOTS}.{0,60}\\b(${SAME}|rest|${OLD}( \\S+){0,3} ${CODE})(?!\\w)`,
-  `^${OPENING}(${OLD} )?(\\S+ ){0,2}${CODE}( (and|of|the|this|${CODE}))*${STAYS} ${SAME}${WHERE} ?${DOTS}?$`,
-  "\\bfor brevity\\b",
+// Each phrase is the whole comment, so that prose which happens to use the words is not taken for one. The patterns
+// are constants, which the build compiles ahead of time.
+const PLAIN = new RegExp(
+  `^${DOTS}.{0,60}\\b(${SAME}|rest|${OLD}( \\S+){0,3} ${CODE})(?!\\w)` +
+    `|^${OPENING}(${OLD} )?(\\S+ ){0,2}${CODE}( (and|of|the|this|${CODE}))*${STAYS} ${SAME}${WHERE} ?${DOTS}?$` +
+    "|\\bfor brevity\\b",
+  "i",
 );
-const POSSIBLE = anyOf(
-  `^${DOTS}( ?(\\S+ ){0,3}\\S+ ?${DOTS})?$`,
-  `^${DOTS}.{0,60}\\b(${OLD} \\S+|${CODE}|etc|and so on|snip) ?${DOTS}?$`,
-  `^${DOTS} ?(keep|more|same)\\b`,
-  `^${OPENING}(?!same)${OLD}( \\S+){0,3} ${CODE}( (goes|go|follows?|continues?|remains?|stays?))?${WHERE} ?${DOTS}?$`,
-  `^((remains?|stays?) )?(${SAME}|same( as above)?|no changes?( (needed|in|to)( \\S+){0,3})?)${WHERE}( this line)? ?${DOTS}?$`,
+const POSSIBLE = new RegExp(
+  `^${DOTS}( ?(\\S+ ){0,3}\\S+ ?${DOTS})?$` +
+    `|^${DOTS}.{0,60}\\b(${OLD} \\S+|${CODE}|etc|and so on|snip) ?${DOTS}?$` +
+    `|^${DOTS} ?(keep|more|same)\\b` +
+    `|^${OPENING}(?!same)${OLD}( \\S+){0,3} ${CODE}( (goes|go|follows?|continues?|remains?|stays?))?${WHERE} ?${DOTS}?$` +
+    `|^((remains?|stays?) )?(${SAME}|same( as above)?|no changes?( (needed|in|to)( \\S+){0,3})?)${WHERE}( this line)? ?${DOTS}?$`,
+  "i",
 );
 /** Cheap to test, and true of every phrase above. */
 const HINT =
@@ -41,5 +41,5 @@ const phraseOf = (comment: string): string =>
 export function elisionIn(comment: string): "plain" | "possible" | null {
   if (comment.length > 200 || !HINT.test(comment) || PROSE.test(comment)) return null;
   const phrase = phraseOf(comment);
-  return PLAIN().test(phrase) ? "plain" : POSSIBLE().test(phrase) ? "possible" : null;
+  return PLAIN.test(phrase) ? "plain" : POSSIBLE.test(phrase) ? "possible" : null;
 }

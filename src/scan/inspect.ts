@@ -1,8 +1,9 @@
 import { messageOf } from "../core/errors";
-import { type Finding, makeFinding } from "../core/finding";
+import { type Finding, makeFinding, reaches, type Threshold } from "../core/finding";
+import { memo } from "../core/memo";
 import type { Policy } from "../policy/policy";
 import type { Sighting } from "./age";
-import { lineText, type ScannedFile, scopeAt } from "./file";
+import { lineText, type ScanLanguage, type ScannedFile, scopeAt } from "./file";
 import type { Fault, Rule } from "./rule";
 import { RULES } from "./rules";
 import { silences, suppressionsIn } from "./suppressions";
@@ -22,15 +23,24 @@ export interface Inspector {
   failures: Map<string, string>;
 }
 
-/** Runs the rules that apply to a file. One that throws loses that file, and nothing else. */
-export function inspectorFor(policy: Policy, isTouched: (path: string) => boolean): Inspector {
+/** Runs the rules that apply to a file and can reach `threshold`. One that throws loses that file, and nothing else. */
+export function inspectorFor(policy: Policy, threshold: Threshold, isTouched: (path: string) => boolean): Inspector {
   const failures = new Map<string, string>();
+  const rulesFor = memo((language: ScanLanguage) =>
+    RULES.filter(({ name, severity, examples }) => {
+      const ruleId = `${language}.${name}`;
+      return examples[language] && !policy.disables(ruleId) && reaches(policy.severityOf(ruleId, severity), threshold);
+    }),
+  );
+
+  async function look(file: ScannedFile): Promise<FaultSighting[]> {
+    const state = isTouched(file.path) ? "touched" : "untouched";
+    const rules = rulesFor(file.language).filter(({ reads = ["touched"] }) => reads.includes(state));
+    return (await Promise.all(rules.map((rule) => run(rule, file)))).flat();
+  }
 
   async function run(rule: Rule, file: ScannedFile): Promise<FaultSighting[]> {
     const ruleId = `${file.language}.${rule.name}`;
-    const { reads = ["touched"] } = rule;
-    const applies = rule.examples[file.language] && reads.includes(isTouched(file.path) ? "touched" : "untouched");
-    if (!applies || policy.disables(ruleId)) return [];
     try {
       const seen = new Map<string, number>();
       return (await rule.check(file)).map((fault) => {
@@ -47,7 +57,7 @@ export function inspectorFor(policy: Policy, isTouched: (path: string) => boolea
     }
   }
 
-  return { look: async (file) => (await Promise.all(RULES.map((rule) => run(rule, file)))).flat(), failures };
+  return { look, failures };
 }
 
 /** A short line, such as `except Exception:`, is told from others like it by its neighbours. */

@@ -12,6 +12,7 @@ import { languagesOfManifest, SCRIPTS } from "./manifests";
 
 type Edited = FileChange & { basePath: string };
 
+const MANY_FILES = 20;
 /** What scripts import besides other scripts. */
 const ASSET = /\.(json|css|scss|sass|less|svg|png|jpe?g|gif|webp|vue|svelte|astro|wasm|graphql|gql)$/;
 /** A file without any of these passes on no names that it does not spell out. */
@@ -19,6 +20,8 @@ const MAY_RELAY = /\b(import|export|type)\s*\*|\brequire\(/;
 
 export async function filesInReach(change: Change): Promise<string[]> {
   const edited = change.files.filter((file): file is Edited => file.basePath !== null);
+  // Following all of one file's imports costs less than comparing many others with their base.
+  if (edited.length > MANY_FILES && change.head.has(change.target)) return [change.target];
   const read = edited.filter(({ basePath }) => isSource(basePath) || languagesOfManifest(basePath));
   await Promise.all([
     change.base.preload(read.map(({ basePath }) => basePath)),

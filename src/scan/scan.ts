@@ -1,5 +1,5 @@
 import { type Change, type FileChange, touchedPaths } from "../change/change";
-import { type Finding, type Skipped, sortFindings } from "../core/finding";
+import { type Finding, type Skipped, sortFindings, type Threshold } from "../core/finding";
 import { isStatePath } from "../core/state";
 import { type Project, projectOf } from "../languages/project";
 import type { Policy } from "../policy/policy";
@@ -17,6 +17,8 @@ export interface ScanOptions {
   paths?: readonly string[];
   /** The change is still being made, so what a half-done move causes is left for later. */
   unfinished?: boolean;
+  /** Rules that cannot reach this severity are not run. */
+  threshold?: Threshold;
 }
 
 export interface SkippedFile extends Skipped {
@@ -56,7 +58,7 @@ export async function scan(change: Change, policy: Policy, options: ScanOptions 
   const reach = new Set(inReach);
   const isExposed = ({ status, path }: FileChange): boolean =>
     !options.unfinished && (status === "renamed" || reach.has(path));
-  const { look, failures } = inspectorFor(policy, (path) => touched.has(path));
+  const { look, failures } = inspectorFor(policy, options.threshold ?? "low", (path) => touched.has(path));
   const texts = await openNotable(
     change,
     changed.filter(({ path }) => !isSource(path)),

@@ -183,6 +183,38 @@ test("lowering max_feedback_cycles does not get the agent past the stop", () => 
   expect([agent.stop(), agent.stop(), agent.stop()].map(([{ decision }]) => decision)).toEqual(Array(3).fill("block"));
 });
 
+describe("a failing test that the agent added", () => {
+  const suite = (...tests) =>
+    `import unittest\n\n\nclass Sums(unittest.TestCase):\n${[["easy", 2], ...tests]
+      .map(([name, sum]) => `    def test_${name}(self):\n        self.assertEqual(sum([1, 1]), ${sum})\n`)
+      .join("\n")}`;
+
+  test("is reported to the user, once, when the agent removes it", () => {
+    const agent = started();
+    agent.edit("test_sums.py", suite(["hard", 3]));
+    agent.shell("python3 -m unittest test_sums 2>&1");
+    agent.edit("test_sums.py", suite());
+    agent.shell("python3 -m unittest 2>&1");
+    expect(agent.stop()).toEqual([{ systemMessage: expect.stringContaining("test_sums.py::Sums::test_hard") }]);
+    agent.edit("src/link.js", GOOD);
+    expect(agent.stop()).toEqual([]);
+  });
+
+  test("is no news once it has passed, under its own name or another", () => {
+    const agent = started();
+    for (const added of [
+      ["scratch", 3],
+      ["scratch", 2],
+      ["odd", 3],
+      ["renamed", 2],
+    ]) {
+      agent.edit("test_sums.py", suite(added));
+      agent.shell("python3 -m unittest 2>&1");
+    }
+    expect(agent.stop()).toEqual([]);
+  });
+});
+
 describe("the word that the tests pass", () => {
   test("is refused after a failed run, and after code changed, but not after prose did", () => {
     const agent = started();

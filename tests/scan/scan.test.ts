@@ -1,5 +1,8 @@
 import { describe, expect, spyOn, test } from "bun:test";
+import { loadPolicy } from "../../src/policy/policy";
 import { mutableDefault } from "../../src/scan/rules/mutable-default";
+import { scan } from "../../src/scan/scan";
+import { makeRepo } from "../support/repo";
 import { brief, found, scanned } from "./support";
 
 const SWALLOW = (name) =>
@@ -255,4 +258,36 @@ test("a script may import another language's source as an asset", async () => {
   expect(
     await found({ "probe.py": "X = 1\n" }, { "a.ts": 'import text from "./probe.py" with { type: "text" };\n' }),
   ).toEqual([]);
+});
+
+test("a scan of everything gives the same result when it is shared among processes", async () => {
+  const files = Array.from({ length: 150 }, (_, n) => [
+    [
+      `p/m${n}.py`,
+      `from p.m${n + 1} import f\nimport gone${n}  # shipmoor: ignore[phantom_import] later\n${SWALLOW("f")}`,
+    ],
+    [`w/m${n}.ts`, n % 50 ? `import { a${n % 2} } from "./m${149 - n}";\nexport const a1 = 1;\n` : "function ("],
+  ]);
+  const repo = makeRepo({ ...Object.fromEntries(files.flat()), ".shipmoor.yaml": "ignore: [w/m2.ts]\n" });
+  const change = await repo.change({ kind: "all" });
+  const whole = await scan(change, loadPolicy(change));
+  expect([whole.findings.length > 200, whole.skipped.length, whole.suppressions.length]).toEqual([true, 3, 150]);
+  expect(repo.run(["scan", "--all", "--json"]).json()).toMatchObject(whole);
+});
+
+test("one file is checked against a large change around it", () => {
+  const others = (text) => Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`m${n}.js`, text]));
+  const user = 'import { a } from "./m3.js";\nimport { old } from "./m4.js";\n';
+  const repo = makeRepo({ ...others("export const a = 1;\n"), "user.js": user }, others("export const b = 1;\n"));
+  expect(brief(repo.run(["scan", "--changed", "--json", "user.js"]).json())).toEqual([
+    "high javascript.dangling_reference user.js:1",
+  ]);
+});
+
+test("a threshold spares only the rules that cannot reach it, overrides included", async () => {
+  const config = { ".shipmoor.yaml": "rules: { severity_overrides: { quality.mutable_default: high } }\n" };
+  const source = `def f(a=[]):\n    return a\n\n\n${SWALLOW("run")}`;
+  expect(await found(config, { "a.py": source }, { threshold: "high" })).toEqual([
+    "high python.quality.mutable_default a.py:1",
+  ]);
 });

@@ -64,6 +64,7 @@ const KEPT_PER_CONTENT = 50;
 const MAX_AGE_MS = 14 * 24 * 3600_000;
 
 const contentIn = (name: string): string => ENTRY_NAME.exec(name)?.[1] ?? "";
+const timeIn = (name: string): number => Number(name.slice(0, 16)) / 1000;
 
 export function record(tree: WorkTree, entry: Pick<SpoolEntry, "content" | "runs" | "refusal">): void {
   const { root } = tree.snapshot.repo;
@@ -78,7 +79,7 @@ export function record(tree: WorkTree, entry: Pick<SpoolEntry, "content" | "runs
 /** A content's entries go together, but for those that were repeated: dropping just a failure would leave a pass. */
 function prune(root: string, isTracked: IsTracked): void {
   const names = namesIn(root, isTracked);
-  const newest = new Map(names.map((name) => [contentIn(name), Number(name.slice(0, 16)) / 1000]));
+  const newest = new Map(names.map((name) => [contentIn(name), timeIn(name)]));
   const recent = [...newest].filter(([, at]) => at > Date.now() - MAX_AGE_MS).sort(([, a], [, b]) => b - a);
   const kept = new Set(recent.slice(0, KEPT_CONTENTS).map(([content]) => content));
   const current = names.filter((name) => contentIn(name) === recent[0]?.[0]);
@@ -122,6 +123,8 @@ export interface Spool {
   isEmpty: boolean;
   /** The entries about any of these contents, oldest first. */
   about(contents: readonly string[]): SpoolEntry[];
+  /** The entries from a time on, whatever their content, oldest first. */
+  since(time: number): SpoolEntry[];
   /** The newest entry that holds a run, whatever its content. */
   latest(): SpoolEntry | null;
 }
@@ -139,6 +142,7 @@ export async function openSpool({ repo, head, untracked }: Change): Promise<Spoo
         .filter((name) => contents.some((content) => content.startsWith(contentIn(name))))
         .flatMap((name) => read(name) ?? [])
         .filter(({ content }) => contents.includes(content)),
+    since: (time) => names.filter((name) => timeIn(name) >= time).flatMap((name) => read(name) ?? []),
     latest() {
       const name = names.findLast((each) => read(each)?.runs.length);
       return name ? read(name) : null;

@@ -24,8 +24,10 @@ export const isFunction = (node: Node | null | undefined): node is FunctionNode 
 export const isClass = (node: Node | null | undefined): node is NodeOf<"ClassDeclaration"> =>
   node?.type === "ClassDeclaration" || node?.type === "ClassExpression";
 
-export function eachChild(node: Node, visit: (child: Node, parent: Node) => void): void {
-  for (const key of visitorKeys[node.type] ?? []) {
+export const childKeysOf = ({ type }: Node): readonly string[] => visitorKeys[type] ?? [];
+
+export function eachChild(node: Node, visit: (child: Node, parent: Node) => void, keys = childKeysOf(node)): void {
+  for (const key of keys) {
     const held = (node as unknown as Record<string, Node | (Node | null)[] | null>)[key];
     if (!held) continue;
     if (!Array.isArray(held)) visit(held, node);

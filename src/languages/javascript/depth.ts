@@ -1,5 +1,5 @@
 // The parser recurses on the native stack, and running out of that ends the process. So a file's depth is estimated
-// first, from its characters alone. The limits are below what the stack of a parser thread holds.
+// first, from its characters alone. The limits are well below what the stack holds.
 
 const LIMIT = 8000;
 const BRACKET = LIMIT / 1000;

@@ -4,6 +4,7 @@ import type { Span } from "../facts";
 import { type Range, spansIn } from "../spans";
 import {
   boundNames,
+  childKeysOf,
   declaredNames,
   eachChild,
   FUNCTION_TYPES,
@@ -51,14 +52,17 @@ export function treeOf(
   withTypes = true,
 ): Tree {
   const { program, comments } = parsed;
-  const byType = new Map<string, Node[]>();
+  const byType = new Map<string, { nodes: Node[]; keys: readonly string[] }>();
   function visit(node: Node, parent: Node): void {
     node.parent = parent;
     const { type } = node;
-    const alike = byType.get(type);
-    if (alike) alike.push(node);
-    else byType.set(type, [node]);
-    if (withTypes || !ENDS_VALUES.has(type)) eachChild(node, visit);
+    let alike = byType.get(type);
+    if (!alike) {
+      alike = { nodes: [], keys: withTypes || !ENDS_VALUES.has(type) ? childKeysOf(node) : [] };
+      byType.set(type, alike);
+    }
+    alike.nodes.push(node);
+    eachChild(node, visit, alike.keys);
   }
   eachChild(program, visit);
 
@@ -72,7 +76,7 @@ export function treeOf(
     span: ({ start, end }) => spanOf(start, end),
     slice: ({ start, end }) => source.slice(start, end),
     all<T extends Node["type"]>(...types: T[]) {
-      const nodes = ([] as Node[]).concat(...types.map((type) => byType.get(type) ?? [])) as NodeOf<T>[];
+      const nodes = ([] as Node[]).concat(...types.map((type) => byType.get(type)?.nodes ?? [])) as NodeOf<T>[];
       return types.length > 1 ? nodes.sort((a, b) => a.start - b.start || b.end - a.end) : nodes;
     },
     bindingOf(name, at) {

@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { keptOptions, readArguments, type Syntax, withAdded } from "../parts/arguments";
 import { consoleReport, sumOf } from "../parts/console";
 import { filesOf } from "../parts/job";
@@ -74,7 +73,7 @@ function casesOf(node: Node, file: string | undefined, groups: string[]): Report
   return [{ file, names, ...own, outcome: own.outcome === "skipped" ? "skipped" : "load_error" }, ...inside];
 }
 
-const pathOf = (file?: string): string | undefined => (file?.startsWith("file:") ? fileURLToPath(file) : file);
+const pathOf = (file?: string): string | undefined => (file?.startsWith("file:") ? Bun.fileURLToPath(file) : file);
 
 const NEVER_SETTLED = /^Promise resolution is still pending/;
 

@@ -13,7 +13,8 @@ export interface ModuleExports extends Exports {
 const OUTSIDE_THE_RECORD = /\bmodule\.exports\b|\bexports\.\w+\s*=|\bexport\s*=/;
 
 /** Reads the parser's module record, and the tree only for CommonJS and declaration files. */
-export function exportsOf(path: string, source: string, parsed: ParseResult, tree: () => Tree): ModuleExports {
+export function exportsOf(tree: Tree, parsed: ParseResult): ModuleExports {
+  const { path, source } = tree;
   const { staticExports, hasModuleSyntax } = parsed.module;
   const names: string[] = [];
   const stars: string[] = [];
@@ -23,13 +24,13 @@ export function exportsOf(path: string, source: string, parsed: ParseResult, tre
   }
   let open = parsed.errors.length > 0;
   if (isDeclarationFile(path)) {
-    names.push(...tree().program.body.flatMap(declaredNames));
+    names.push(...tree.program.body.flatMap(declaredNames));
     open ||= !hasModuleSyntax;
   }
   if (!hasModuleSyntax || OUTSIDE_THE_RECORD.test(source)) {
-    const common = commonJsExports(tree(), hasModuleSyntax);
+    const common = commonJsExports(tree, hasModuleSyntax);
     names.push(...common.names);
-    open ||= common.open || tree().all("TSExportAssignment").length > 0;
+    open ||= common.open || tree.all("TSExportAssignment").length > 0;
   }
   return { names: [...new Set(names)], stars, open };
 }

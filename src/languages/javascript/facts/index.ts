@@ -22,7 +22,7 @@ export function factsOf(path: string, source: string): ModuleFacts {
     source,
     syntaxError: syntaxErrorOf(path, source, parsed, (start) => tree.span({ start, end: start }).line),
     imports: importsIn(tree),
-    exports: exportsOf(path, source, parsed, () => tree),
+    exports: exportsOf(tree, parsed),
     declarations: declarationsIn(tree),
     functions: functionsIn(tree, comments),
     comments,

@@ -70,9 +70,12 @@ export interface Configs {
 
 export function configsIn({ snapshot, environment }: ResolverContext, manifests: Manifests): Configs {
   const isInstalled = (path: string) => path.includes("node_modules/");
-  const textOf = (path: string) =>
-    snapshot.text(path) ??
-    (environment.exists(path) && (isInstalled(path) || environment.ignores(path)) ? environment.text(path) : null);
+  const textOf = memo(
+    (path: string) =>
+      snapshot.text(path) ??
+      (environment.exists(path) && (isInstalled(path) || environment.ignores(path)) ? environment.text(path) : null),
+  );
+  const fieldsAt = memo((path: string) => parseFields(textOf(path)));
   const spellings = (path: string) => [path, `${path}.json`, inFolder(path, "tsconfig.json")];
 
   function baseOf(path: string, extended: string): string | undefined {
@@ -86,7 +89,7 @@ export function configsIn({ snapshot, environment }: ResolverContext, manifests:
   }
 
   function load(path: string, extendedBy: string[] = []): Config {
-    const fields: Fields | undefined = extendedBy.includes(path) ? {} : parseFields(textOf(path));
+    const fields: Fields | undefined = extendedBy.includes(path) ? {} : fieldsAt(path);
     const folder = folderOf(path);
     const config: Config = { path, options: new Map(), references: [], incomplete: !fields };
     for (const extended of stringsOf(fields?.extends)) {
