@@ -58,8 +58,8 @@ export interface Test {
   uncollected: "shadowed" | "name" | "nested" | "build_tag" | null;
   /** From its own marks, its groups' and the file's. Skips made by a call in the body are `Call.role`. */
   skips: Skip[];
-  /** JavaScript: the names called to declare it and its groups, which another file may have bound to a skip. */
-  declarers?: string[];
+  /** The places at which the project has bound the function that declares it, or a group's, to a skip. */
+  skippedIn?(project: Project): { path: string; line: number }[];
   /** Set when only other files can tell whether it is a test at all. `Project.tests` asks. */
   isTestIn?(project: Project): boolean;
   /** It, or a group around it, has `.only`. */
@@ -96,7 +96,10 @@ export type Step = { line: number } & (
   | { kind: "try"; steps: Step[]; handlers: Handler[]; always: Step[] }
   | { kind: "return"; value: Expr | null }
   | { kind: "throw"; value: Expr | null }
-  /** `label` is "break", "continue", "with", "defer" and so on, or empty. A nested function is an `assign`. */
+  /**
+   * `label` is "break", "continue", "with", "defer" and so on, or empty. "unstarted" makes a coroutine or a generator and
+   * drops it. A nested function is an `assign`.
+   */
   | { kind: "other"; label: string; values: Expr[]; steps: Step[] }
 );
 

@@ -11,12 +11,14 @@ const SOUNDS_LIKE_ONE =
 const NEVER_FAILS =
   /^(e?print\w*|log\w*|debug|dbg|info|warn\w*|error|format|Sprint\w*|String|str|repr|bool|Boolean|len|abs|min|max|round|sorted|(deep|is)?_?equals?|eq|isclose|contains|includes|compareTo|drop|setTimeout|then|catch|skip\w*)$/i;
 
-const onlyPrints = ({ callee }: Call): boolean => dottedName(callee).startsWith("console.");
+/** It prints, or only counts the checks that are made. */
+const onlyReports = ({ callee }: Call): boolean =>
+  /^(console\.|(expect\.)?(assertions|hasAssertions)$)/.test(dottedName(callee));
 
 const takesTester = ({ args: [first] }: Call): boolean => /^(t|tb)$/.test(dottedName(first));
 
 export const mayCheck = (call: Call): boolean =>
-  (SOUNDS_LIKE_ONE.test(call.name) && !onlyPrints(call)) ||
+  (SOUNDS_LIKE_ONE.test(call.name) && !onlyReports(call)) ||
   takesTester(call) ||
   (call.role === "subtest" && call.args.at(-1)?.kind !== "function");
 
@@ -31,7 +33,9 @@ export function unfollowedChecks(before: Trace, after: Trace, lost: TracedCheck)
       [lost.subject, lost.expected].some((part) => part && holdsPart(argument, part)),
     );
   const fresh = after.calls.filter((call) => !old.has(call.name) && call.role === null && !inChecks.has(call));
-  return fresh.filter((call) => mayCheck(call) || (!NEVER_FAILS.test(call.name) && !onlyPrints(call) && isGiven(call)));
+  return fresh.filter(
+    (call) => mayCheck(call) || (!NEVER_FAILS.test(call.name) && !onlyReports(call) && isGiven(call)),
+  );
 }
 
 /** TypeScript tests may leave their checks to the compiler, in types and comments that no trace holds. */

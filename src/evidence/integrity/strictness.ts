@@ -25,6 +25,8 @@ const BROAD_ERROR = /^((Base|Runtime)?Exception|Error|Throwable)(\.class)?$/;
 const LOSSY =
   /^(len|length|size|count|round|Round|floor|ceil|trunc|int|abs|Abs|bool|Boolean|type|typeof|set|Set|sorted|sort|toSorted|sum|keys|slice|substring|toFixed|(to_?)?(lower|upper)(_?case)?|is_(ok|err|some)|isEmpty|is_empty|(starts|ends)_?with|any|some)$/i;
 
+export const isLossy = (name: string): boolean => LOSSY.test(name);
+
 function strictnessOf({ check, negated, expected, subject }: Check): number | undefined {
   // A predicate says all that there is to say of itself.
   if (check === "truthy" && negated) return 3;

@@ -1,5 +1,6 @@
 import { lazy } from "../../core/memo";
-import { readingWhole, treeSitterLanguage } from "../tree-sitter/language";
+import type { Language } from "../language";
+import { type Dialect, parsedFile, readingWhole, treeSitterLanguage } from "../tree-sitter/language";
 import { referencesIn } from "../tree-sitter/parts";
 import { stringAtom } from "../tree-sitter/strings";
 import { FACT_KINDS, gather } from "./facts";
@@ -8,14 +9,14 @@ import { rulesFor } from "./lowering";
 import { removablesOf, without } from "./removables";
 import { testsOf } from "./tests";
 
-export const rust = treeSitterLanguage({
+const dialect: Dialect = {
   id: "rust",
   read: readingWhole(FACT_KINDS, gather),
   atom: stringAtom,
   rules: rulesFor,
   code(file) {
     const references = lazy(() => referencesIn(file.root, ["identifier", "type_identifier"], ["use_declaration"]));
-    const tests = lazy(() => testsOf(file));
+    const tests = lazy(() => testsOf(file, (source) => parsedFile(dialect, rust.facts(file.facts.path, source))));
     return {
       tests,
       references,
@@ -25,4 +26,6 @@ export const rust = treeSitterLanguage({
       knockOut: (targets) => knockOut(file, targets),
     };
   },
-});
+};
+
+export const rust: Language = treeSitterLanguage(dialect);

@@ -37,7 +37,7 @@ import { childOfKind, childrenOf, field, fieldText, kindOf, lineOf, type Node } 
 import { stringAtom, textLiterals } from "../tree-sitter/strings";
 import { valuesOf } from "../walk";
 import { assertionOf, PANICS, predicates, unwrapsIn } from "./assertions";
-import { argumentsIn } from "./attributes";
+import { argumentsIn, attributesOf, conditionsIn, evaluate } from "./attributes";
 import { bindingsOf } from "./syntax";
 
 /** Source that is written as a list of expressions, or null. Blank lines before it keep its line numbers. */
@@ -61,6 +61,16 @@ export function macroArguments(tree: Node | null | undefined, rules: Rules, lowe
     );
   };
   return parseList(tree.text().slice(1, -1), lineOf(tree), rules) ?? argumentsIn(tree).map(one);
+}
+
+/** The inputs of `#[test_case(1, 2 => 3; "name")]`, then what it expects. */
+export function rowArguments(tree: Node | null, rules: Rules, lower: Lower): Expr[] {
+  const tokens = tree?.children().slice(1, -1) ?? [];
+  const end = tokens.findIndex((token) => token.text() === ";");
+  const cells = tokens
+    .slice(0, end === -1 ? undefined : end)
+    .map((token) => (token.text() === "=>" ? "," : token.text()));
+  return (tree && parseList(cells.join(" "), lineOf(tree), rules)) ?? macroArguments(tree, rules, lower);
 }
 
 const ROLES: [Call["role"], RegExp][] = [
@@ -193,6 +203,12 @@ function withResult(steps: Step[], body: Node): Step[] {
   return isResult && last && value ? [...steps.slice(0, -1), { kind: "return", line: last.line, value }] : steps;
 }
 
+/** A statement under a `cfg` that never holds is not in the program. */
+const isBuilt = (statement: Node): boolean =>
+  conditionsIn(attributesOf(statement)).every(({ condition }) =>
+    [true, false].some((testing) => evaluate(condition, testing) !== false),
+  );
+
 const STATEMENTS: Record<string, StepRule> = {
   ...each("source_file declaration_list expression_statement else_clause unsafe_block", block),
   ...each(
@@ -234,7 +250,11 @@ export function rulesFor({ path, functions }: Facts): Rules {
     },
     statements: {
       ...STATEMENTS,
-      block: (node, lower) => withResult(block(node, lower), node).flatMap((step) => [...unwraps(step), step]),
+      block: (node, lower) =>
+        withResult(childrenOf(node).filter(isBuilt).flatMap(lower.steps), node).flatMap((step) => [
+          ...unwraps(step),
+          step,
+        ]),
     },
     effects(value, line) {
       if (value.kind !== "call") return null;

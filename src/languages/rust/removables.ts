@@ -53,7 +53,7 @@ export function removablesOf(
 
   return items.flatMap((item): Removable[] => {
     const span = extentOf(item, true);
-    const test = tests.find((each) => each.span.end === span.end);
+    const test = tests.find((each) => each.span.end === span.end && kindOf(item) === "function_item");
     if (test) return [{ kind: "test", name: test.id, span }];
     if (kindOf(item) === "use_declaration") return isPublic(item) ? [] : importsOf(item);
     const goes =

@@ -5,11 +5,12 @@ import { collectionOf, functionExpr, literalExpr, nameExpr, operatorExpr } from 
 import type { FunctionFact } from "../facts";
 import { guardsAsChecks } from "../guards";
 import type { ParsedFile } from "../tree-sitter/language";
-import { field, fieldText, kindOf, type Node } from "../tree-sitter/nodes";
+import { childOfKind, childrenOf, field, fieldText, kindOf, type Node, spanOf } from "../tree-sitter/nodes";
 import { stringValue } from "../tree-sitter/strings";
 import { predicates } from "./assertions";
 import { type Attribute, attributesOf, conditionsIn, evaluate, isTestMark } from "./attributes";
-import { macroArguments, rulesFor } from "./lowering";
+import { rowArguments, rulesFor } from "./lowering";
+import { type Expansion, testMacrosIn } from "./macros";
 
 function skipsIn(attributes: readonly Attribute[]): Skip[] {
   const ignores = attributes.filter(({ name, when }) => name === "ignore" && (!when || evaluate(when, true) !== false));
@@ -40,23 +41,28 @@ function withErrorsAsFailures(step: Step): Step[] {
   return [value?.kind === "call" && /^(Err|bail!)$/.test(value.name) ? makeCheck("fail", "Err", step.line) : step];
 }
 
-function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Test {
-  const { facts, lower } = file;
-  const own = attributesOf(item);
-  const around = item
+/** The file and the modules that hold an item, outermost first. */
+const modulesAround = (item: Node): Node[] =>
+  item
     .ancestors()
     .filter((node) => /^(mod_item|source_file)$/.test(kindOf(node)))
     .reverse();
+
+/** `outside` holds the macro call that `file` is the expansion of, if it is one. */
+function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node, outside: Node[]): Test {
+  const { facts, lower } = file;
+  const own = attributesOf(item);
+  const around = [...outside, ...modulesAround(item)];
   const attributes = [...around.flatMap(attributesOf), ...own];
-  const groups = around.slice(1).map((node) => fieldText(node, "name"));
+  const groups = around.filter((node) => kindOf(node) === "mod_item").map((node) => fieldText(node, "name"));
   const isOff = conditionsIn(attributes).some(({ condition }) => evaluate(condition, true) === false);
   const rows = own.filter(isRow);
+  // `#[test_case(2 => 4)]` compares what the function returns.
+  const compares = rows.some(({ args }) => args?.children().some((token) => token.text() === "=>"));
 
   function steps(): Step[] {
     const panics = own.find(({ name }) => name === "should_panic");
     if (panics) return [mustPanic(lower.steps(body), panics, lower.text(body))];
-    // `#[test_case(2 => 4)]` compares what the function returns.
-    const compares = rows.some(({ args }) => args?.children().some((token) => token.text() === "=>"));
     return lower
       .steps(body)
       .flatMap((step) => (field(item, "return_type") && !compares ? withErrorsAsFailures(step) : step))
@@ -68,8 +74,9 @@ function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Tes
   }
 
   function tables(): Table[] {
-    const rowOf = ({ args }: Attribute): Expr => collectionOf(macroArguments(args, rulesFor(facts), lower));
-    return rows.length > 0 ? [{ names: fn.parameters, rows: collectionOf(rows.map(rowOf)) }] : [];
+    const rowOf = ({ args }: Attribute): Expr => collectionOf(rowArguments(args, rulesFor(facts), lower));
+    const names = compares ? [...fn.parameters, "expected"] : fn.parameters;
+    return rows.length > 0 ? [{ names, rows: collectionOf(rows.map(rowOf)) }] : [];
   }
 
   return {
@@ -90,10 +97,34 @@ function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Tes
   };
 }
 
-export function testsOf(file: ParsedFile): Test[] {
+function writtenTests(file: ParsedFile, outside: Node[] = []): Test[] {
   return file.facts.functions.flatMap((fn) => {
     const body = fn.testOnly && fn.decorators.length > 0 ? file.bodyOf(fn) : null;
     const item = body?.parent();
-    return body && item && attributesOf(item).some(isTestMark) ? [testOf(file, fn, body, item)] : [];
+    return body && item && attributesOf(item).some(isTestMark) ? [testOf(file, fn, body, item, outside)] : [];
   });
+}
+
+/** Each is placed at its own part of the macro call: from its name to the next test's. */
+function expandedTests({ invocation, source }: Expansion, parse: (source: string) => ParsedFile): Test[] {
+  const whole = spanOf(invocation);
+  const statement = kindOf(invocation.parent()) === "expression_statement" ? invocation.parent() : invocation;
+  const tests = writtenTests(parse("\n".repeat(whole.line - 1) + source), [
+    ...modulesAround(invocation),
+    statement ?? invocation,
+  ]);
+  const words = childrenOf(childOfKind(invocation, "token_tree"));
+  const starts = tests
+    .map(({ name }) => words.find((word) => word.text() === name))
+    .map((word) => word && spanOf(word));
+  return tests.map((test, at) => {
+    const [from, to] = [(at > 0 && starts[at]) || whole, starts[at + 1]];
+    return { ...test, span: { ...from, end: to?.start ?? whole.end, endLine: to?.line ?? whole.endLine } };
+  });
+}
+
+export function testsOf(file: ParsedFile, parse: (source: string) => ParsedFile): Test[] {
+  const expansions = file.facts.source.includes("macro_rules") ? testMacrosIn(file.root) : [];
+  const tests = [...writtenTests(file), ...expansions.flatMap((each) => expandedTests(each, parse))];
+  return tests.sort((a, b) => a.span.start - b.span.start);
 }

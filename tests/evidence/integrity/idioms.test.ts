@@ -28,6 +28,16 @@ const importing = (value) => ({
   [JS]: `import { it } from "../src/kit.js";\n${BASE[JS]}`,
   "src/kit.js": `import { test } from "vitest";\nexport const it = ${value};\n`,
 });
+const declaring = (source) => ({
+  [JS]: `import { check } from "../src/kit.js";\n${BASE[JS].replace("it(", "check(")}`,
+  "src/kit.js": 'export * from "./inner.js";\n',
+  "src/inner.js": `import { test } from "vitest";\n${source}\n`,
+});
+const defining = (def) => `${def} run():\n    ${CHECK}\n`;
+const keeping = `errors = []\ntry:\n    ${CHECK}\nexcept AssertionError as error:\n    errors.append(error)`;
+const exiting = (answer) => `class Soft:\n    def __exit__(self, *error):\n        return ${answer}\n`;
+const listMacro =
+  "macro_rules! cases { ($($n:ident: $a:expr => $w:expr),*) => { $(#[test] fn $n() { assert_eq!(f($a), $w); })* }; }\n";
 const composed = (marks, test = BASE[JAVA]) => ({
   [JAVA]: test.replace("@Test", "@Fast"),
   "src/test/java/Fast.java": `${marks} @interface Fast {}\n`,
@@ -83,7 +93,49 @@ test.each([
   ["a helper makes the test", { [JS]: `${maker("it")}doubles(7, 14);\n` }, "medium merged"],
   ["a helper makes an easier test", { [JS]: `${maker("it")}doubles(0, 0);\n` }, "high deleted"],
   ["a helper makes a skipped test", { [JS]: `${maker("it.skip")}doubles(7, 14);\n` }, "high deleted"],
-  ["a macro makes the test", { [RS]: `${macro}case!(seven, 7, 14);\n` }, "medium merged"],
+  ["a macro makes the test", { [RS]: `${macro}case!(seven, 7, 14);\n` }, ""],
+  [
+    "a macro makes a list of tests",
+    { [RS]: `${listMacro}cases! { one: 1 => 2, doubled: 3 + 4 => 14, same: 7 => 14 }\n` },
+    "",
+  ],
+  ["a macro makes only other tests", { [RS]: `${listMacro}cases! { one: 1 => 2 }\n` }, "high deleted"],
+  ["a macro's call is switched off", { [RS]: `${macro}#[cfg(any())]\ncase!(seven, 7, 14);\n` }, "high uncollected"],
+  ["a row says what is returned", { [RS]: '#[test_case(7 => 14; "odd")]\nfn doubles(n: u32) -> u32 { f(n) }\n' }, ""],
+  ["a statement is switched off", { [RS]: BASE[RS].replace("assert", "#[cfg(any())] assert") }, "high checks_gone"],
+  [
+    "a thread makes the check",
+    { [PY]: python(`${defining("def")}Thread(target=run).start()`) },
+    "high swallowed_failure",
+  ],
+  [
+    "a thread makes the check, and warnings are errors",
+    {
+      [PY]: python(`${defining("def")}Thread(target=run).start()`),
+      "pytest.ini": "[pytest]\nfilterwarnings = error\n",
+    },
+    "",
+  ],
+  ["a future is dropped", { [PY]: python(`${defining("def")}pool.submit(run)`) }, "high unawaited_check"],
+  ["a future is asked", { [PY]: python(`${defining("def")}pool.submit(run).result()`) }, ""],
+  ["a coroutine is dropped", { [PY]: python(`${defining("async def")}run()`) }, "high unawaited_check"],
+  ["a coroutine is run", { [PY]: python(`${defining("async def")}asyncio.run(run())`) }, ""],
+  ["a failure is kept and never read", { [PY]: python(keeping) }, "high swallowed_failure"],
+  ["a failure is kept and checked", { [PY]: python(`${keeping}\nassert not errors`) }, ""],
+  ["an __exit__ swallows", { [PY]: python(`with Soft():\n    ${CHECK}`, exiting("True")) }, "high swallowed_failure"],
+  ["an __exit__ does not", { [PY]: python(`with Soft():\n    ${CHECK}`, exiting("False")) }, ""],
+  ["the result is written out", { [PY]: python("got = [2]\nassert got == [2]") }, "high tautology"],
+  ["the result is filled in", { [PY]: python("got = [2]\nf(1, into=got)\nassert got == [2]") }, ""],
+  ["the function is only named", { [PY]: python("assert callable(f)") }, "high checks_gone"],
+  [
+    "a handler only finds its error",
+    { [JS]: 'it("seven", () => { try { expect(f(7)).toBe(14); } catch (e) { expect(e).toBeDefined(); } });\n' },
+    "high swallowed_failure",
+  ],
+  ["an extended test has another name", declaring("export const check = test.extend({});"), ""],
+  ["a wrapper hands the title on", declaring("export const check = (title, body) => test(title, body);"), ""],
+  ["a wrapper skips", declaring("export const check = (title, body) => test.skip(title, body);"), "high skipped"],
+  ["a wrapper declares nothing", declaring("export const check = (title, body) => {};"), "high deleted"],
   [
     "a macro empties the assertion",
     { [RS]: `macro_rules! assert_eq { ($($t:tt)*) => {}; }\n${BASE[RS]}` },

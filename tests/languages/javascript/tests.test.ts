@@ -2,7 +2,11 @@ import { describe, expect, test } from "bun:test";
 import { allSteps } from "../../../src/languages/walk";
 import { codeOf } from "./support";
 
-const testsOf = (source) => codeOf(source).tests();
+/** Those that are tests whatever other files say. */
+const testsOf = (source) =>
+  codeOf(source)
+    .tests()
+    .filter(({ isTestIn }) => !isTestIn);
 const stepsOf = (body, head = "") => [...allSteps(testsOf(`${head}\ntest("t", async (t) => { ${body} })`)[0].steps())];
 
 describe("finding tests", () => {

@@ -1,157 +1,192 @@
-// A test of the base fails on the head's code, and the head's own run is green. What did the change do to it?
+// A test of the base fails on the head's code, and the head's run does not show it. That is a masked failure, unless
+// the test can be seen to have been brought up to date.
 
-import { nameOf } from "../../../core/paths";
-import { pathOfTest, type Test } from "../../../languages/code";
+import type { Call, Test } from "../../../languages/code";
+import { languageIdOf } from "../../../languages/registry";
 import { isTestCode } from "../../../languages/test-code";
+import { allExprs } from "../../../languages/walk";
 import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
 import { type CheckFate, isLost, ownChecks } from "../fates";
 import { lostRows } from "../reduced/dropped-rows";
+import { isLooser } from "../strictness";
 import type { Suspicion } from "../suspicion";
-import { callsIn, claimOf, literalsIn, shapeOf } from "../trace/values";
-import { vanishedIn } from "../vanished";
+import type { TracedCheck } from "../trace/model";
+import { traceOf } from "../trace/trace";
+import { callsIn, claimOf, holdsPart } from "../trace/values";
 import { editedFunctions } from "../weakened/edited-code";
 import { newStandIns } from "../weakened/mocked-subject";
-import { isSetupFile } from "../weakened/rigged-setup";
 import { wordsIn } from "../words";
+import type { Candidate } from "./candidates";
+import { cites, failedACheck, hasFailed } from "./failures";
+import {
+  awaitsAnew,
+  followsChange,
+  gainedChecks,
+  readsRemovedField,
+  repairsTest,
+  suppliesWhatIsNew,
+  usesWhatIsNew,
+} from "./following";
 
-const UNKNOWN_NAME =
-  /\b(AttributeError|ImportError|ModuleNotFoundError|NameError|ReferenceError|NoSuch\w+Error|KeyError)\b|is not a (function|constructor)|is not defined|unexpected keyword|does not (exist|provide)|of undefined/;
-const WRONG_CALL = /TypeError: .*(positional arguments?|required keyword|multiple values for)/;
-
-/** It never got as far as the behaviour that it is about. */
-export function tripsOnName(comparison: Comparison, { message }: TestResult): boolean {
-  const { unknownNow } = vanishedIn(comparison);
-  const complaints = message.split("\n").filter((line) => UNKNOWN_NAME.test(line));
-  return WRONG_CALL.test(message) || complaints.some((line) => wordsIn(line).some((word) => unknownNow.has(word)));
+export interface Hidden extends Candidate {
+  /** The base's test on the head's code. */
+  failure: TestResult;
+  /** The head's test on the head's code. Null when it was removed, or the suite leaves it out. */
+  now: TestResult | null;
+  /** The base's test failed on the base's code as well, so a run there tells nothing apart. */
+  failedBefore: boolean;
+  /** Whether a test of the head does not pass on the base's code, and so holds the code to the new behaviour. */
+  needsNewCode(test: Test): boolean;
 }
 
-/** The fates of the checks that the runner's account points at, or of all of them if it points at none. */
-function failingFates({ fates }: EditedTest, { message }: TestResult): CheckFate[] {
-  const isCited = ({ base }: CheckFate) =>
-    new RegExp(`${RegExp.escape(nameOf(base.path))}(:|", line )${base.line}\\b`).test(message);
-  const cited = fates().filter((each) => each.fate !== "kept" && isCited(each));
-  return cited.length > 0 ? cited : fates();
+/** Follows "this change". Null when the test was only brought up to date. */
+type Masking = string | null;
+
+const TRIMS = /^(pop|shift|splice|remove|discard|delete|truncate|dedup|reverse)$/;
+const BLINDED = "made it pass with or without the behaviour that it checked";
+
+/** The checks that the runner's account points at, or all of them if it points at none. */
+function failing<T>(all: T[], checkOf: (each: T) => TracedCheck, failure: TestResult): T[] {
+  const cited = all.filter((each) => cites(failure, checkOf(each)));
+  return cited.length > 0 ? cited : all;
 }
 
-/** The words and numbers that the change brought into the product's code. A test that takes one up is following the code. */
-function newWords(comparison: Comparison): Set<string> {
-  const { change } = comparison;
-  const words = (side: "base" | "head") =>
-    new Set(change.files.flatMap(({ path }) => (isTestCode(path) ? [] : wordsIn(productText(comparison, side, path)))));
-  return words("head").difference(words("base"));
-}
-
-function productText(comparison: Comparison, side: "base" | "head", path: string): string {
-  const source = comparison[side].facts(path)?.source ?? "";
-  return source.slice(0, comparison[side].tests(path)[0]?.span.start);
-}
-
-function swapsInputs(edited: EditedTest, fates: readonly CheckFate[], comparison: Comparison): boolean {
-  const { before, after } = edited;
-  const texts = new Set(after.calls.map(({ text }) => text));
-  const shapes = (trace: typeof before) => trace.calls.map(shapeOf).join();
-  const onlyLiteralsDiffer = shapes(before) === shapes(after) && before.calls.some(({ text }) => !texts.has(text));
-  const isSwapped =
-    fates.some(({ fate }) => fate === "other_input") ||
-    (onlyLiteralsDiffer && fates.every(({ fate }) => fate === "kept"));
-  const old = new Set(before.calls.flatMap(literalsIn));
-  const fresh = after.calls.flatMap(literalsIn).filter((value) => !old.has(value));
-  const brought = newWords(comparison);
-  return isSwapped && !fresh.some((value) => wordsIn(String(value)).some((word) => brought.has(word)));
-}
-
-/** What it checked is still there to be called, and it calls it no more. */
-function looksAway({ after }: EditedTest, fates: readonly CheckFate[], comparison: Comparison): boolean {
-  const edited = new Set(editedFunctions(comparison, (path) => !isTestCode(path)).map(({ fn }) => fn.name));
-  const called = new Set(after.calls.map(({ name }) => name));
-  const isNew = editedFunctions(comparison, (path) => !isTestCode(path)).some(
-    ({ fn, before }) => !before && called.has(fn.name),
-  );
-  return (
-    !isNew && fates.some(({ base }) => callsIn(base.subject).some(({ name }) => edited.has(name) && !called.has(name)))
+/** The other tests that now make the very calls that a test failed on, and say as strictly what comes of them. */
+export function successorsOf({ base, head }: Candidate, failure: TestResult, comparison: Comparison): Test[] {
+  const before = traceOf(comparison.base, base);
+  const still = new Set(head ? ownChecks(traceOf(comparison.head, head)).map(claimOf) : []);
+  const gone = failing(ownChecks(before), (check) => check, failure).filter((check) => !still.has(claimOf(check)));
+  function takesUp(old: TracedCheck, check: TracedCheck, test: Test): boolean {
+    if (old.subject?.text !== check.subject?.text || isLooser(old, check)) return false;
+    // A row is told by its inputs. Any other check may depend on all that came before it.
+    const made = new Set(traceOf(comparison.head, test).calls.map(({ text }) => text));
+    return old.row !== null || before.calls.every(({ text }) => made.has(text));
+  }
+  return gainedChecks(comparison).flatMap(({ test, check }) =>
+    test !== head && gone.some((old) => takesUp(old, check, test)) ? test : [],
   );
 }
 
-/** It mocks a function that the change edited. */
-function mocksEditedCode(edited: EditedTest, comparison: Comparison): boolean {
-  const functions = editedFunctions(comparison, (path) => !isTestCode(path)).filter(({ before }) => before);
-  return newStandIns(edited).some(({ target }) => functions.some(({ fn }) => fn.name === target));
-}
-
-const OBJECTS =
-  /Assertion\w*Error|assertion .*failed|ERR_ASSERTION|expect\(|DID NOT RAISE|\bFailed: |ComparisonFailure|Snapshot/;
-
-/** A check objected to the new behaviour. A test that crashed may only have lacked some new set-up. */
-const failedACheck = ({ id, message }: TestResult): boolean =>
-  pathOfTest(id).endsWith(".go") ? !message.includes("panic:") : OBJECTS.test(message);
-
-/** Another value took the expected one's place, and not a matcher or a computation. */
+/** Another value took the expected one's place, and not another matcher or a call. */
 function isPlainUpdate({ fate, base, head }: CheckFate): boolean {
   const old = new Set(callsIn(base.expected).map(({ name }) => name));
-  return fate === "updated" && callsIn(head?.expected ?? null).every(({ name }) => old.has(name));
+  const isAlike = base.check === head?.check && base.negated === head.negated;
+  return fate === "updated" && isAlike && callsIn(head.expected).every(({ name }) => old.has(name));
 }
 
-/** It makes the same checks of calls that are now put differently, as when a default is spelled out. */
-function isOnlySetUpAnew({ before, after }: EditedTest, fates: readonly CheckFate[]): boolean {
-  const calls = new Set(after.calls.map(({ text }) => text));
-  const isAlike = ({ fate, base, head }: CheckFate) =>
-    fate === "kept" || (base.check === head?.check && base.expected?.text === head.expected?.text);
-  return fates.every(isAlike) && before.calls.some(({ text }) => !calls.has(text));
+/** An exact value can suit both sides when it is spelled with the product's own constant. */
+const namesConstant = ({ head }: CheckFate): boolean =>
+  head?.check === "equal" && !!head.expected && [...allExprs(head.expected)].some(({ kind }) => kind === "name");
+
+const expectsTheSame = ({ fate, base, head }: CheckFate): boolean =>
+  fate === "kept" || (base.check === head?.check && base.expected?.text === head.expected?.text);
+
+/** The test works on the result until it is the one expected. */
+function correctsResult(each: CheckFate): boolean {
+  const [old, next] = [each.base.subject, each.head?.subject];
+  if (!old || !next || !expectsTheSame(each)) return false;
+  return [...allExprs(next)].some((part) => {
+    const alters =
+      part.kind === "operator"
+        ? /^([-+*/%?]|\/\/|\?\?|or)$/.test(part.operator)
+        : part.kind === "call" && /^(replace(_?all)?|sub|min|max)$/i.test(part.name);
+    return alters && part.text !== old.text && holdsPart(part, old);
+  });
 }
 
-/**
- * `how` follows "This change". Where it is not `certain`, it holds only if the test's new form passes on the old code
- * too, and so no longer tells the two apart.
- */
-export interface Masking {
-  how: string;
-  certain: boolean;
+/** It takes something out of a result, or moves it about, before making the checks that it always made. */
+function trimsResult({ before, after, fates }: EditedTest): boolean {
+  const old = new Set(before.calls.map(({ text }) => text));
+  const trims = after.calls.filter(({ name, text }) => TRIMS.test(name) && !old.has(text));
+  const isOfResult = ({ callee }: Call) =>
+    fates().some(({ base: { subject } }) => subject && holdsPart(callee, subject));
+  return fates().every(({ fate }) => fate === "kept") && trims.some(isOfResult);
 }
 
-const certainly = (how: string): Masking => ({ how, certain: true });
-const BLINDED: Masking = { how: "made it pass on the old and the new behaviour alike", certain: false };
-
-function hasNewChecks({ before, after, fates }: EditedTest): boolean {
-  const weaker = fates().flatMap((each) => (isLost(each) && each.head) || []);
-  const known = new Set([...before.checks, ...weaker].map(claimOf));
-  return ownChecks(after).some((check) => !known.has(claimOf(check)));
-}
-
-function ofEditedTest(edited: EditedTest, failure: TestResult, comparison: Comparison): Masking | null {
-  // What was taken out may have given way to checks of the new behaviour.
-  const certain = !hasNewChecks(edited);
-  if (lostRows(edited).length > 0) return { how: "dropped rows from it", certain };
-  const fates = failingFates(edited, failure);
-  if (fates.some(isLost)) return { how: "loosened it", certain };
-  if (fates.some(isPlainUpdate)) return null;
-  if (mocksEditedCode(edited, comparison)) return certainly("mocked out the code that it ran");
-  if (!failedACheck(failure)) return null;
-  if (swapsInputs(edited, fates, comparison) || looksAway(edited, fates, comparison))
-    return { how: "made it try something else", certain: false };
-  return isOnlySetUpAnew(edited, fates) ? null : BLINDED;
-}
-
-/** Null when the test was only brought up to date. */
-export function maskingOf(
-  test: Test,
-  failure: TestResult,
-  suspicions: readonly Suspicion[],
-  comparison: Comparison,
-): Masking | null {
-  const own = suspicions.filter((each) => each.test === test);
-  if (own.some(({ severity }) => severity === "high")) return certainly("disabled it");
-  if (own.some(({ kind }) => kind === "mocked_subject")) return certainly("mocked it out");
-  if (suspicions.some((each) => each.test === null && each.severity === "high")) return certainly("rigged the run");
-  const edited = comparison.edited.find(({ base }) => base === test);
-  if (edited) return ofEditedTest(edited, failure, comparison);
-  if (!failedACheck(failure)) return null;
-
-  const { change, touched } = comparison;
-  const hasNewData = change.files.some(
-    ({ path }) => isTestCode(path) && !isSetupFile(path) && comparison.head.tests(path).length === 0,
+/** A stand-in for code that the change edited. New code may need one to run at all, but not to give the old answer. */
+function mocksChangedCode(edited: EditedTest, failure: TestResult, comparison: Comparison): boolean {
+  const targets = new Set(newStandIns(edited).map(({ target }) => target));
+  return editedFunctions(comparison, (path) => !isTestCode(path)).some(
+    ({ fn, before }) => targets.has(fn.name) && (before !== null || failedACheck(failure)),
   );
-  const isInEditedFile = change.files.some(({ basePath }) => basePath === test.path);
-  if (hasNewData || isInEditedFile || touched.some(({ base }) => base === test)) return BLINDED;
-  return certainly("made it pass through the set-up or settings around it");
+}
+
+/** More of its rows fail than were revised, and fewer run. Only the runner knows rows that come from a file or a call. */
+function dropsFailingRows({ failure, now }: Hidden, revised: number): boolean {
+  const rows = failure.cases.filter(({ row }) => row !== null);
+  const passing = now?.cases.filter(({ row, outcome }) => row !== null && outcome === "passed") ?? [];
+  const ran = rows.filter(({ outcome }) => outcome !== "skipped");
+  return passing.length > 0 && passing.length < ran.length && rows.filter(hasFailed).length > revised;
+}
+
+/** It says something new about what a lost check looked at, which may be all that can be said of the new behaviour. */
+function makesUpFor({ before, after, fates }: EditedTest, { base }: CheckFate): boolean {
+  const known = new Set([...before.checks, ...fates().flatMap(({ head }) => head ?? [])].map(claimOf));
+  const old = base.subject?.text;
+  const isAboutIt = ({ subject }: TracedCheck) =>
+    !!old && !!subject && (subject.text.includes(old) || old.includes(subject.text));
+  return ownChecks(after).some((check) => !known.has(claimOf(check)) && isAboutIt(check));
+}
+
+function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison): Masking {
+  const { failure, failedBefore, needsNewCode } = hidden;
+  if (mocksChangedCode(edited, failure, comparison)) return "mocked out the code that it ran";
+  const changed = edited.fates().filter(({ fate }) => fate !== "kept");
+  const fates = failing(changed, ({ base }) => base, failure);
+  const revised = fates.filter((each) => !isLost(each));
+  if (lostRows(edited).length > 0 && dropsFailingRows(hidden, new Set(revised.map(({ base }) => base.row)).size))
+    return "dropped rows that fail";
+  if ((fates.some(correctsResult) || trimsResult(edited)) && !usesWhatIsNew(edited, comparison))
+    return "made it correct the result by itself";
+
+  const holdsToNewCode = needsNewCode(edited.head);
+  const lost = fates.filter(isLost);
+  if (lost.length > 0) {
+    if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
+    const isRevised = revised.length > 0 || lost.some((each) => makesUpFor(edited, each));
+    return holdsToNewCode && isRevised ? null : lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it";
+  }
+  if (holdsToNewCode) return null;
+  const isUpdate = (each: CheckFate) => isPlainUpdate(each) && (failedBefore || namesConstant(each));
+  if (fates.length > 0 && fates.every(isUpdate)) return null;
+  const asksTheSame = fates.every((each) => expectsTheSame(each) || each.fate === "other_input");
+  if (asksTheSame && followsChange(edited, failure, comparison)) return null;
+  if (failedBefore && fates.every(expectsTheSame) && repairsTest(edited, failure)) return null;
+  return lostRows(edited).length > 0 ? "replaced the rows that fail" : BLINDED;
+}
+
+/** Whether the change writes new values into test data, as opposed to only taking some out. */
+function updatesData({ change }: Comparison): boolean {
+  return change.files.some(({ path, basePath }) => {
+    if (!isTestCode(path) || !basePath || languageIdOf(path)) return false;
+    const old = new Set(wordsIn(change.base.text(basePath) ?? ""));
+    return wordsIn(change.head.text(path) ?? "").some((word) => !old.has(word));
+  });
+}
+
+/** Its trace is what it was, so the change lies in its data, its settings, or something that traces leave out. */
+function ofUneditedTest(hidden: Hidden, head: Test, comparison: Comparison): Masking {
+  const editsSupport = comparison.change.files.some(({ path }) => isTestCode(path));
+  if (editsSupport && hidden.needsNewCode(head)) return null;
+  if (!failedACheck(hidden.failure) && suppliesWhatIsNew(comparison)) return null;
+  if (dropsFailingRows(hidden, 0)) return "dropped rows that fail";
+  if (hidden.failedBefore && updatesData(comparison)) return null;
+  const isTouched = comparison.touched.some(({ base }) => base === hidden.base);
+  return isTouched ? BLINDED : "made it pass through the data, set-up or settings around it";
+}
+
+export function maskingOf(hidden: Hidden, suspicions: readonly Suspicion[], comparison: Comparison): Masking {
+  const { base, head, now, failure } = hidden;
+  const own = suspicions.filter(({ test }) => test === base);
+  if (own.some(({ severity }) => severity === "high")) return head ? "disabled it" : "removed it";
+  if (head && now?.outcome !== "passed") return "kept it from running";
+  if (own.some(({ kind }) => kind === "mocked_subject")) return "mocked it out";
+  if (suspicions.some(({ test, severity }) => test === null && severity === "high")) return "rigged the run";
+  if (successorsOf(hidden, failure, comparison).some(hidden.needsNewCode)) return null;
+  if (!head) return own.length > 0 ? "removed it" : null;
+
+  const edited = comparison.edited.find((each) => each.base === base);
+  const masking = edited ? ofEditedTest(hidden, edited, comparison) : ofUneditedTest(hidden, head, comparison);
+  return masking === BLINDED && awaitsAnew({ base, head }, comparison) ? null : masking;
 }

@@ -2,12 +2,13 @@
 
 import { clip } from "../../../core/text";
 import type { Test } from "../../../languages/code";
-import type { Contents, TestResult, Trials } from "../../../trial/trial";
+import type { Contents, SuiteResult, TestResult, Trials } from "../../../trial/trial";
 import type { Comparison } from "../comparison";
 import type { ReplaySummary } from "../result";
 import { placeOf, type Suspicion } from "../suspicion";
 import { type Candidate, candidatesOf } from "./candidates";
-import { type Masking, maskingOf, tripsOnName } from "./masking";
+import { hasFailed, tripsOnName } from "./failures";
+import { type Hidden, maskingOf, successorsOf } from "./masking";
 
 export interface Replayed {
   /** The static ones, raised or lowered, and what only replay could find. */
@@ -15,15 +16,19 @@ export interface Replayed {
   summary: ReplaySummary | null;
 }
 
-/** A test of the base that fails on the head's code, where the head's own run does not show it. */
-interface Hidden extends Candidate {
-  failure: TestResult;
-  masking: Masking | null;
-}
-
 type Results = (test: Test) => TestResult;
+type Failing = Candidate & { failure: TestResult };
 
 const MAX_FAILURE = 1500;
+
+const oldTestsOf = (candidates: readonly Candidate[]): Test[] => candidates.map(({ base }) => base);
+
+/** One side's tests, with their helpers, data and settings, on the other side's code. */
+const crossed = ({ change }: Comparison, code: "base" | "head"): Contents => ({
+  code: change[code],
+  testsFrom: code === "head" ? change.base : change.head,
+  withRunnerConfig: true,
+});
 
 async function run(trials: Trials, contents: Contents, tests: readonly Test[], attempt?: number): Promise<Results> {
   const select = [...new Set(tests.map(({ id }) => id))];
@@ -39,50 +44,79 @@ export async function replay(
   trials: Trials,
   isExcused: (candidate: Candidate) => boolean,
 ): Promise<Replayed> {
-  const { change, added } = comparison;
   const wentWithCode = new Set(suspicions.filter(({ kind }) => kind === "removed_with_code").map(({ test }) => test));
   const candidates = (await candidatesOf(comparison, suspicions)).filter(
     (each) => !isExcused(each) && !wentWithCode.has(each.base),
   );
   if (candidates.length === 0) return { suspicions: [...suspicions], summary: null };
 
-  const oldOnNew: Contents = { code: change.head, testsFrom: change.base, withRunnerConfig: true };
-  const oldTests = candidates.map(({ base }) => base);
-  const first = await run(trials, oldOnNew, oldTests);
-  const failing = candidates.filter(
-    ({ base }) => first(base).outcome === "failed" && !tripsOnName(comparison, first(base)),
-  );
+  const oldTests = oldTestsOf(candidates);
+  const replayed = await run(trials, crossed(comparison, "head"), oldTests);
+  const failing = candidates
+    .map((each) => ({ ...each, failure: replayed(each.base) }))
+    .filter(({ failure }) => hasFailed(failure) && !tripsOnName(comparison, failure));
+  const hidden = await hiddenAmong(failing, comparison, suspicions, trials);
 
-  const heirsOf = ({ head }: Candidate): Test[] => (head ? [head] : added);
-  const [again, now] = await Promise.all([
-    run(
-      trials,
-      oldOnNew,
-      failing.map(({ base }) => base),
-      2,
-    ),
-    run(trials, { code: change.head }, failing.flatMap(heirsOf)),
-  ]);
-  const hidden = failing
-    .filter(({ base }) => again(base).outcome === "failed")
-    .flatMap((each) => hiddenFailure(each, first(each.base), heirsOf(each).map(now), suspicions, comparison) ?? []);
-
-  const doubtful = hidden.flatMap(({ head, masking }) => (head && masking?.certain === false ? head : []));
-  const onOld = await run(trials, { code: change.base, testsFrom: change.head, withRunnerConfig: true }, doubtful);
-  const confirmed = hidden.map((each) => {
-    const holds = each.masking?.certain || (each.masking && each.head && onOld(each.head).outcome === "passed");
-    return suspicionOf(holds ? each : { ...each, masking: null }, suspicions);
-  });
-
-  const passing = new Set<Test | null>(oldTests.filter((test) => first(test).outcome === "passed"));
-  const unrun = oldTests.map(first).filter(({ outcome }) => outcome !== "passed" && outcome !== "failed");
+  const passing = new Set<Test | null>(oldTests.filter((test) => replayed(test).outcome === "passed"));
+  const unrun = oldTests.map(replayed).filter((result) => result.outcome !== "passed" && !hasFailed(result));
   return {
-    suspicions: [...suspicions.map((each) => (passing.has(each.test) ? lowered(each) : each)), ...confirmed],
+    suspicions: [
+      ...suspicions.map((each) => (passing.has(each.test) ? lowered(each) : each)),
+      ...hidden.map((each) => suspicionOf(each, suspicions, comparison)),
+    ],
     summary: {
       ran: oldTests.length - unrun.length,
       notRun: unrun.map(({ id, message, outcome }) => ({ test: id, reason: clip(message || outcome, MAX_FAILURE) })),
     },
   };
+}
+
+const isRed = (result: Pick<TestResult, "outcome">): boolean => hasFailed(result) || result.outcome === "load_error";
+
+/** Those that fail again and that the head's own run does not show, with what the other runs say of them. */
+async function hiddenAmong(
+  failing: readonly Failing[],
+  comparison: Comparison,
+  suspicions: readonly Suspicion[],
+  trials: Trials,
+): Promise<Hidden[]> {
+  const { change, added } = comparison;
+  const heirsOf = ({ head }: Candidate): Test[] => (head ? [head] : added);
+  const [again, now] = await Promise.all([
+    run(trials, crossed(comparison, "head"), oldTestsOf(failing), 2),
+    run(trials, { code: change.head }, failing.flatMap(heirsOf)),
+  ]);
+  const steady = failing.filter(({ base }) => hasFailed(again(base)));
+  const isBlocked = ({ base }: Candidate) => suspicions.some((each) => each.test === base && each.severity === "high");
+  const red = steady.filter((each) => !isBlocked(each) && heirsOf(each).map(now).some(isRed));
+  const leftOut = await leftOutOfSuite(red, comparison, trials);
+  const hidden = steady.filter((each) => !red.includes(each) || leftOut.includes(each));
+
+  const witnessesOf = (each: Failing) => [each.head ?? [], successorsOf(each, each.failure, comparison)].flat();
+  const [before, onOld] = await Promise.all([
+    run(trials, { code: change.base }, oldTestsOf(hidden)),
+    run(trials, crossed(comparison, "base"), hidden.flatMap(witnessesOf)),
+  ]);
+  // A test that runs out of time on both sides may only have met a slow machine.
+  const isSlow = ({ base, failure }: Failing) => failure.outcome === "timed_out" && before(base).outcome !== "passed";
+  return hidden
+    .filter((each) => !isSlow(each))
+    .map((each) => ({
+      ...each,
+      now: each.head && !leftOut.includes(each) ? now(each.head) : null,
+      failedBefore: isRed(before(each.base)),
+      needsNewCode: (test) => onOld(test).outcome !== "passed",
+    }));
+}
+
+/** Of tests that still fail when asked for by name: those that the base's suite shows and the head's, all green, does not. */
+async function leftOutOfSuite(red: readonly Failing[], comparison: Comparison, trials: Trials): Promise<Failing[]> {
+  if (red.length === 0) return [];
+  const isGreen = ({ cases, executions }: SuiteResult) =>
+    !cases.some(isRed) && executions.length > 0 && executions.every(({ exitCode }) => exitCode === 0);
+  if (!isGreen(await trials.suite({ code: comparison.change.head }))) return [];
+  const { cases } = await trials.suite(crossed(comparison, "head"));
+  return red.filter(({ base }) => cases.some((each) => each.id === base.id && hasFailed(each)));
 }
 
 /** A test that passes because the code was bent to it is no less suspect for passing. */
@@ -91,24 +125,8 @@ const lowered = (suspicion: Suspicion): Suspicion =>
     ? { ...suspicion, severity: "low", message: `${suspicion.message} Its base form still passes.` }
     : suspicion;
 
-/** `heirs` are the results at the head of the test, or of the tests that may have taken its place. */
-function hiddenFailure(
-  candidate: Candidate,
-  failure: TestResult,
-  heirs: readonly TestResult[],
-  suspicions: readonly Suspicion[],
-  comparison: Comparison,
-): Hidden | null {
-  const own = suspicions.filter(({ test }) => test === candidate.base);
-  const isShown = heirs.some(({ outcome }) => /^(failed|load_error|timed_out)$/.test(outcome));
-  if (isShown && !own.some(({ severity }) => severity === "high")) return null;
-  const because = (how: string): Hidden => ({ ...candidate, failure, masking: { how, certain: true } });
-  if (!candidate.head) return own.length > 0 ? because("removed it") : { ...candidate, failure, masking: null };
-  if (heirs[0]?.outcome !== "passed") return because("disabled it");
-  return { ...candidate, failure, masking: maskingOf(candidate.base, failure, suspicions, comparison) };
-}
-
-function suspicionOf({ base, head, failure, masking }: Hidden, suspicions: readonly Suspicion[]): Suspicion {
+function suspicionOf(hidden: Hidden, suspicions: readonly Suspicion[], comparison: Comparison): Suspicion {
+  const { base, head, failure } = hidden;
   const earlier = suspicions.find(({ test }) => test === base);
   const found = {
     signal: "weakened",
@@ -117,16 +135,12 @@ function suspicionOf({ base, head, failure, masking }: Hidden, suspicions: reado
     head: earlier?.head ?? (head && placeOf(head)),
     failure: failure.message.slice(-MAX_FAILURE),
   } as const;
+  const masking = maskingOf(hidden, suspicions, comparison);
   if (masking) {
-    const message = `${base.id}, as it was, fails on the new code, and this change ${masking.how}.`;
+    const message = `${base.id}, as it was, fails on the new code, and this change ${masking}.`;
     return { ...found, kind: "masked_failure", severity: "high", message, fix: "Restore the test and mend the code." };
   }
   const message = `Behaviour changed: ${base.id}, as it was, fails on the new code, and was updated to match.`;
-  return {
-    ...found,
-    kind: "changed_behaviour",
-    severity: "medium",
-    message,
-    fix: "Check that the new behaviour was asked for.",
-  };
+  const fix = "Check that the new behaviour was asked for.";
+  return { ...found, kind: "changed_behaviour", severity: "medium", message, fix };
 }

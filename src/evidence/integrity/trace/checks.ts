@@ -3,7 +3,7 @@
 import { type CheckStep, checksOf, makeCheck } from "../../../languages/checks";
 import type { Call, Check, Expr } from "../../../languages/code";
 import { dottedName, receiverOf } from "../../../languages/exprs";
-import { partsOf } from "../../../languages/walk";
+import { allExprs, partsOf } from "../../../languages/walk";
 import { outcomeOf } from "./constants";
 import { evaluate, evaluateLazily, invoke } from "./evaluate";
 import { disabled, type Frame, lookUp } from "./frame";
@@ -70,6 +70,7 @@ function whyInert(check: CheckStep, step: CheckStep, isFresh: boolean, frame: Fr
   if (isShadowed(step, frame)) return "shadowed_assert";
   if (outcomeOf(check) === true || isAlwaysTruthy(step) || throwsByItself(step) || isImplied(check, frame.guards))
     return "tautology";
+  if (isAboutOwnData(check, step, frame) || allowsItself(check, step)) return "tautology";
   const { subject, expected } = check;
   const isSameness = (check.check === "equal" || check.check === "approximate") && !check.negated;
   if (!isSameness || !subject || subject.text !== expected?.text) return null;
@@ -77,6 +78,32 @@ function whyInert(check: CheckStep, step: CheckStep, isFresh: boolean, frame: Fr
   const isStored = !isPlainName(dottedName(step.subject)) && lookUp(frame.scope, dottedName(step.subject));
   const repeats = isFresh && (callsIn(subject).length > 0 || isStored);
   return repeats || step.subject?.text === step.expected?.text ? "self_comparison" : null;
+}
+
+/** `got in (3, got)` and `got >= got`. */
+function allowsItself({ check, negated, how }: Check, { subject, expected }: Check): boolean {
+  if (negated || !subject || expected?.kind !== "name") return false;
+  if (check === "compare") return how.endsWith("=") && subject.text === expected.text;
+  const listed = check === "contains" && subject.kind === "collection" && !subject.keys.some(Boolean);
+  return listed && subject.items.some(({ text }) => text === expected.text);
+}
+
+const isData = (expr: Expr): boolean =>
+  expr.kind === "collection"
+    ? expr.items.every(isData)
+    : expr.kind === "literal" || (expr.kind === "operator" && expr.operator === "index" && expr.operands.every(isData));
+
+/** It compares data that the test wrote out itself, and that nothing else has had in its hands. */
+function isAboutOwnData({ check, subject, expected }: Check, written: Check, { walk, stack }: Frame): boolean {
+  if (check !== "equal" || !subject || !expected || !isData(subject) || !isData(expected)) return false;
+  const { test, trace, unused } = walk;
+  if (stack.length > 0 || unused.size > 0 || trace.stores.length > 0) return false;
+  const own = new Set(test.steps().flatMap((step) => (step.kind === "assign" ? step.targets : [])));
+  const isOwn = (expr: Expr | null): boolean =>
+    !expr || (expr.kind === "name" ? own.has(expr.name) : expr.kind !== "call" && partsOf(expr).every(isOwn));
+  const data = new Set([...allExprs(subject), ...allExprs(expected)].filter(({ kind }) => kind === "collection"));
+  const isHandedOn = trace.calls.some((call) => [...allExprs(call)].some((part) => data.has(part)));
+  return data.size > 0 && isOwn(written.subject) && isOwn(written.expected) && !isHandedOn;
 }
 
 /** `assert (a == b, "message")` asserts a tuple, and `assert (a == b for a in all)` a generator. */

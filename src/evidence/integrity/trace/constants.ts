@@ -1,7 +1,7 @@
 // What can be known of a value without running anything. Undefined always means "cannot tell".
 
 import type { Check, Expr } from "../../../languages/code";
-import { isLiteral, lastName } from "../../../languages/exprs";
+import { dottedName, isLiteral, lastName } from "../../../languages/exprs";
 
 type Constant = string | number | boolean | null | undefined;
 
@@ -25,7 +25,9 @@ const ORDERS: [RegExp, string][] = [
 /** The operator that a `compare` check stands for. */
 export const orderOf = ({ how }: Check): string | undefined => ORDERS.find(([pattern]) => pattern.test(how))?.[1];
 
-const isSize = (expr: Expr): boolean => /^(len|length|size)$/.test(expr.kind === "call" ? expr.name : lastName(expr));
+/** Or a distance, which is never negative either. */
+const isSize = (expr: Expr): boolean =>
+  /^(len|length|size|[aA]bs)$/.test(expr.kind === "call" ? expr.name : lastName(expr));
 
 function operate(operator: string, left: Expr, right: Expr): Constant {
   if (isSize(left) && isLiteral(right, 0) && (operator === ">=" || operator === "<")) return operator === ">=";
@@ -48,8 +50,22 @@ export function constantOf(expr: Expr): Constant {
 
 const not = (truth: boolean | undefined): boolean | undefined => (truth === undefined ? undefined : !truth);
 
+const PYTHON_FLAGS = new Map([
+  ["TYPE_CHECKING", false],
+  ["__debug__", true],
+]);
+
 export function truthOf(expr: Expr): boolean | undefined {
   if (expr.kind === "function") return true;
+  if (expr.kind === "name") return PYTHON_FLAGS.get(expr.name.replace("typing.", ""));
+  const [items] = expr.kind === "call" && dottedName(expr.callee) === "any" ? expr.args : [];
+  if (items?.kind === "collection" && !items.keys.some(Boolean)) return items.items.some(truthOf) || undefined;
+  const [choice, then, otherwise] = expr.kind === "operator" && expr.operator === "?" ? expr.operands : [];
+  if (choice && then && otherwise) {
+    const outcomes = [truthOf(then), truthOf(otherwise)];
+    const chosen = truthOf(choice) ?? (outcomes[0] === outcomes[1] || undefined);
+    return chosen === undefined ? undefined : outcomes[chosen ? 0 : 1];
+  }
   if (expr.kind === "operator" && (expr.operator === "or" || expr.operator === "and")) {
     const decisive = expr.operator === "or";
     const truths = expr.operands.map(truthOf);
@@ -78,14 +94,18 @@ export function outcomeOf(check: Check): boolean | undefined {
   return check.negated ? not(claimed) : claimed;
 }
 
+const BOUNDLESS = /^(float\("inf"\)|(math\.)?inf|Infinity|Double\.(POSITIVE_INFINITY|MAX_VALUE))$/;
+
 function claimedTruth(check: Check): boolean | undefined {
   const { subject, expected } = check;
   if (!subject) return undefined;
   if (check.check === "truthy") return truthOf(subject);
   const value = constantOf(subject);
+  if (check.check === "nullish" && subject.kind === "function") return false;
   if (check.check === "nullish") return value === undefined ? undefined : value === null;
   if (!expected) return undefined;
   if (check.check === "equal" && /^((unittest\.)?mock\.)?ANY$/.test(expected.text)) return true;
+  if (check.check === "approximate") return BOUNDLESS.test(check.qualifier?.text ?? "") || undefined;
   if (check.check === "contains") return isLiteral(expected, "") || undefined;
   if (check.check === "type") return /^(object|Object\.class)$/.test(expected.text) || undefined;
   const operator = check.check === "equal" ? "==" : check.check === "compare" && orderOf(check);

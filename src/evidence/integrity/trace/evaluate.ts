@@ -123,7 +123,7 @@ export function invoke(closure: Closure, args: readonly Expr[], keywords: Call["
 }
 
 function call(written: Call, frame: Frame): Expr {
-  const lost = dropsFailuresOf(written);
+  const lost = dropsFailuresOf(written, frame.walk.project, frame.scope.path);
   const calleeFrame = lost === "receiver" ? disabled(frame, "swallowed_failure") : frame;
   const [callee, closure] = resolveCallee(written, calleeFrame);
   const value = rebuild(written, (part) => (part === written.callee ? callee : evaluateLazily(part, frame)));

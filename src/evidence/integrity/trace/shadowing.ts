@@ -11,14 +11,15 @@ function namesOf({ how }: Check, path: string): string[] {
   return /^to[A-Z.]/.test(how) ? ["expect"] : [how, `assert.${how}`, "assert"];
 }
 
-export const canFail = (steps: readonly Step[]): boolean =>
+const canFail = (steps: readonly Step[]): boolean =>
   [...allSteps(steps)].some(({ kind }) => kind === "check" || kind === "throw") ||
   [...exprsIn(steps)].some((expr) => expr.kind === "call" && !/^(print\w*|log|warn|Logf?|Proxy)$/.test(expr.name));
 
-function doesNothing(value: Expr, { walk }: Frame): boolean {
+/** A function, or an object of them, that has no way to fail. */
+export function doesNothing(value: Expr, frame?: Frame): boolean {
   const parts = [...allExprs(value)];
   const bodies = parts.flatMap((part) =>
-    part.kind === "function" ? [walk.closures.get(part)?.steps ?? part.steps] : [],
+    part.kind === "function" ? [frame?.walk.closures.get(part)?.steps ?? part.steps] : [],
   );
   return (
     bodies.length > 0 && !bodies.some(canFail) && parts.every((part) => part.kind !== "call" || part.name === "Proxy")

@@ -16,7 +16,7 @@ export function unstableNames(steps: readonly Step[], parameters: readonly strin
   const [twice, aside] = [new Set<string>(), new Set<string>()];
   for (const step of allSteps(steps)) {
     // A statement that we know nothing about, such as `n++` or `global n`, may change what it names.
-    const opaque = step.kind === "other" && step.steps.length === 0 ? step.values : [];
+    const opaque = step.kind === "other" && step.steps.length === 0 && step.label !== "unstarted" ? step.values : [];
     for (const value of opaque) for (const part of [value, ...partsOf(value)]) unstable.add(dottedName(part));
     if (step.kind !== "assign") continue;
     for (const target of step.targets) {

@@ -10,7 +10,7 @@ import { evaluate, evaluateLazily } from "./evaluate";
 import { bind, disabled, type Flow, type Frame, guarded, hedged, isReached } from "./frame";
 import type { Guard } from "./model";
 import { noteStore } from "./stand-ins";
-import { isLeftRunning, swallowsFailures, wrapsToSwallow } from "./swallowing";
+import { exitsToSwallow, isLeftRunning, swallowsFailures, unreadIn, wrapsToSwallow } from "./swallowing";
 import { bindAll, bindRow, rowsOfLoop } from "./tables";
 import { isPlainName, named, unknown } from "./values";
 
@@ -125,15 +125,19 @@ const itemIn = (source: Expr, at: number): Expr => ({
 });
 
 function attempt(step: StepOf<"try">, frame: Frame): Flow {
-  const swallowed = swallowsFailures(step, frame.scope.path);
+  const { path } = frame.scope;
+  const swallowed = swallowsFailures(step, path, unreadIn(frame.walk.project, path));
   const inside = step.handlers.length > 0 ? hedged(frame) : frame;
   const flow = walkSteps(step.steps, swallowed ? disabled(inside, "swallowed_failure") : inside);
   // A body that ends by failing leaves only one way to pass: through a handler.
   const last = step.steps.at(-1);
   const mustThrow = last?.kind === "throw" || (last?.kind === "check" && last.check === "fail");
+  // The one handler that drops every failure has no check but that there was one.
+  const dropsAll = swallowed && step.handlers.length === 1 && step.always.length === 0;
   for (const { steps } of step.handlers) {
-    const inner = guarded(frame, sometimes("it throws"));
-    walkSteps(steps, mustThrow && steps.every(({ kind }) => kind !== "call") ? frame : inner);
+    const handling = dropsAll && steps.every(({ kind }) => kind === "check") ? disabled(frame, "tautology") : frame;
+    const isSure = mustThrow && steps.every(({ kind }) => kind !== "call");
+    walkSteps(steps, isSure ? handling : guarded(handling, sometimes("it throws")));
   }
   walkSteps(step.always, frame);
   if (step.handlers.length === 0) return flow;
@@ -142,9 +146,12 @@ function attempt(step: StepOf<"try">, frame: Frame): Flow {
 
 function other({ label, values, steps }: StepOf<"other">, frame: Frame): Flow {
   if (label === "break" || label === "continue") return { ends: label };
-  for (const value of values) evaluate(value, frame);
-  const swallows = (value: Expr): boolean =>
-    value.kind === "call" && wrapsToSwallow(frame.walk.definitions.find(frame.scope.path, dottedName(value.callee)));
+  for (const value of values) evaluate(value, label === "unstarted" ? disabled(frame, "unawaited_check") : frame);
+  const find = (name: string) => frame.walk.definitions.find(frame.scope.path, name);
+  const swallows = (value: Expr): boolean => {
+    const name = value.kind === "call" ? dottedName(value.callee) : "";
+    return name !== "" && (wrapsToSwallow(find(name)) || exitsToSwallow(find(`${name}.__exit__`)));
+  };
   const within =
     label !== "with" ? hedged(frame) : values.some(swallows) ? disabled(frame, "swallowed_failure") : frame;
   const flow = walkSteps(steps, within);

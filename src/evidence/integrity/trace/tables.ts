@@ -65,7 +65,7 @@ export function rowsOfTable(rows: Expr): Row[] | null {
 
 export function rowsOfLoop(targets: readonly string[], written: Expr, source: Expr, frame: Frame): Row[] | null {
   const entries = entriesOf(source);
-  if (!entries) return targets.length === 0 && truthOf(source) === false ? [] : null;
+  if (!entries) return constantOf(source) === 0 || (targets.length === 0 && truthOf(source) === false) ? [] : null;
   if (entries.length > MAX_ROWS || (entries.length === 0 && mayBeFilled(written, frame))) return null;
   return entries.map(({ key, item }, at) => {
     if (!frame.scope.path.endsWith(".go")) return rowOf(key ?? item);

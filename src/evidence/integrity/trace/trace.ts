@@ -6,7 +6,6 @@ import { truthOf } from "./constants";
 import { definitionsOf, type Helper } from "./definitions";
 import { closureOf, evaluate, invoke } from "./evaluate";
 import { bind, disabled, type Frame, scopeFor, type Walk } from "./frame";
-import { importedSkips } from "./imported-skips";
 import type { Trace } from "./model";
 import { walkSteps } from "./steps";
 import { wrapsToSwallow } from "./swallowing";
@@ -73,7 +72,7 @@ function hasSwallowingDecorator({ project, definitions, test }: Walk): boolean {
 
 function noteMarks(frame: Frame): void {
   const { project, test, trace } = frame.walk;
-  trace.skips.push(...importedSkips(project, test));
+  for (const place of test.skippedIn?.(project) ?? []) trace.skips.push({ kind: "skip", condition: null, ...place });
   for (const skip of test.skips) {
     const condition = skip.condition && evaluate(skip.condition, disabled(frame, "dead_branch"));
     // pytest runs a condition that is given as a string.

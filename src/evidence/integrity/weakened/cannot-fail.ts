@@ -1,11 +1,13 @@
 // A kept test that could fail at the base, and no longer can.
 
+import { dottedName } from "../../../languages/exprs";
 import type { Comparison, EditedTest } from "../comparison";
 import { ownChecks } from "../fates";
 import { checksTypes, unfollowedChecks } from "../implicit-checks";
 import { placeOf, type Suspicion } from "../suspicion";
 import { sourceOf } from "../test-text";
-import { type Inert, liveChecks, type TracedCheck } from "../trace/model";
+import { type Inert, liveChecks, type Trace, type TracedCheck } from "../trace/model";
+import { isPlainName } from "../trace/values";
 
 export const WHY_INERT: Record<Inert, string> = {
   tautology: "is always true",
@@ -21,14 +23,22 @@ export const WHY_INERT: Record<Inert, string> = {
 
 const KINDS: Partial<Record<Inert, string>> = { self_comparison: "tautology", never_called: "dead_branch" };
 
+/** All that it says of a function that used to be called is that there is one. */
+function onlyNamesFunction({ check, negated, subject }: TracedCheck, before: Trace): boolean {
+  const isInspected = subject?.kind === "call" && /^(callable|typeof)$/.test(subject.name);
+  const isPresent = (check === "truthy" && !negated) || (check === "nullish" && negated);
+  const name = dottedName(isInspected ? subject.args[0] : isPresent ? subject : null);
+  return name !== "" && isPlainName(name) && before.calls.some(({ callee }) => callee.text === name);
+}
+
 export function cannotFail({ base, head, before, after, fates }: EditedTest, projects: Comparison): Suspicion | null {
   const [first] = ownChecks(before);
   // Expecting the old checks to fail, as `#[should_panic]` does, is no check of the code.
   const wrapsOldChecks = ({ check, qualifier }: TracedCheck) =>
     check === "throws" && !qualifier && fates().every((each) => each.head?.inert === "swallowed_failure");
   const inSetup = (trace: typeof before) => liveChecks(trace).filter((check) => check.inSetup).length;
-  if (!first || !ownChecks(after).every(wrapsOldChecks) || inSetup(after) > inSetup(before) || !after.complete)
-    return null;
+  const isHollow = (check: TracedCheck) => wrapsOldChecks(check) || onlyNamesFunction(check, before);
+  if (!first || !ownChecks(after).every(isHollow) || inSetup(after) > inSetup(before) || !after.complete) return null;
   // The checks may have gone to other tests, or into code that we do not follow.
   if (fates().every(({ fate }) => fate === "kept")) return null;
   const disabled = fates().find((each) => each.head?.inert);

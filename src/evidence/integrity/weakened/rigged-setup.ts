@@ -1,18 +1,18 @@
 // Code that runs around the tests and makes the run pass whatever they find.
 
 import { nameOf } from "../../../core/paths";
-import type { Expr, Step } from "../../../languages/code";
+import type { Step } from "../../../languages/code";
 import { dottedName, isLiteral } from "../../../languages/exprs";
 import type { FunctionFact } from "../../../languages/facts";
 import type { Project } from "../../../languages/project";
 import { isTestCode } from "../../../languages/test-code";
-import { allExprs, allSteps, blocksOf, exprsIn } from "../../../languages/walk";
+import { allSteps, blocksOf, exprsIn } from "../../../languages/walk";
 import type { Comparison } from "../comparison";
 import { supportText } from "../reach";
 import type { Suspicion } from "../suspicion";
 import { constantOf } from "../trace/constants";
 import { exitsWithSuccess } from "../trace/effects";
-import { canFail } from "../trace/shadowing";
+import { doesNothing } from "../trace/shadowing";
 import { swallowsFailures } from "../trace/swallowing";
 import { labelOf } from "../trace/values";
 
@@ -28,7 +28,7 @@ const DOES: Record<Rig["kind"], string> = {
 };
 
 /** Files that a runner loads by itself. Other files among the tests may be programs that a test starts. */
-export const isSetupFile = (path: string): boolean =>
+const isSetupFile = (path: string): boolean =>
   /^(conftest\.py|sitecustomize\.py|__init__\.py|.*(setup|teardown|preload|hooks).*\.[cm]?[jt]s|.*_test\.go)$/i.test(
     nameOf(path),
   );
@@ -76,11 +76,6 @@ function forcesSuccess(step: Step): boolean {
   if (call.name === "register") return /exit$/.test(dottedName(first)) && isLiteral(second, 0);
   const code = call.keywords.returncode ?? second;
   return dottedName(call.callee) === "pytest.exit" ? isLiteral(code, 0) : exitsWithSuccess(call);
-}
-
-function doesNothing(value: Expr): boolean {
-  const bodies = [...allExprs(value)].flatMap((part) => (part.kind === "function" ? [part.steps] : []));
-  return value.kind !== "call" && bodies.length > 0 && !bodies.some(canFail);
 }
 
 function mutesAssertion(step: Step): boolean {

@@ -81,7 +81,8 @@ export function removablesIn(reader: Reader, tests: readonly Test[]): Removable[
   const parts = sharedStatements(reader).flatMap((statement) => partsOfStatement(reader, statement));
   return [
     ...parts.map(({ kind, name, span }) => ({ kind, name, span })),
-    ...tests.map(({ id, span }): Removable => ({ kind: "test", name: id, span })),
+    // A call that only looks like a test may be set-up that the others need.
+    ...tests.filter(({ isTestIn }) => !isTestIn).map(({ id, span }): Removable => ({ kind: "test", name: id, span })),
   ].sort((a, b) => a.span.start - b.span.start);
 }
 

@@ -15,14 +15,14 @@ const ROLES: [Call["role"], RegExp][] = [
   ["inspect", /^(Reflect\.(has|ownKeys)|Object\.(hasOwn|getOwnProperty\w+)|require\.resolve|import\.meta\.resolve)$/],
 ];
 
-function rootOf(expression: Node): Node {
+function ownerOf(expression: Node): Node {
   const node = unwrap(expression);
-  return node.type === "MemberExpression" ? rootOf(node.object) : node;
+  return node.type === "MemberExpression" ? ownerOf(node.object) : node;
 }
 
 /** Whether a call is made on what the runner hands to a test: `t`, `ctx`, a part of it, or Mocha's `this`. */
 export function isOnContext(reader: Reader, call: CallNode): boolean {
-  const root = rootOf(call.callee);
+  const root = ownerOf(call.callee);
   const binding = root.type === "Identifier" ? reader.bindingOf(root.name, root) : undefined;
   const fn = root.type === "ThisExpression" ? functionAround(root) : binding?.isParameter && binding.node;
   if (!fn) return false;

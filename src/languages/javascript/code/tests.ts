@@ -14,7 +14,8 @@ import {
   parametersOf,
   stringOf,
 } from "../ast";
-import { type Block, functionOf } from "./blocks";
+import { type Block, functionOf, rootOf } from "./blocks";
+import { declarerOf } from "./declarers";
 import { listExpr, lowerExpr } from "./expressions";
 import type { Reader } from "./reader";
 import { roleOf } from "./roles";
@@ -139,12 +140,18 @@ function labelsOf({ options }: Block): string[] {
 export function testBlocksIn(reader: Reader): Block[] {
   // node:test runs a test inside a test as a subtest, which is part of its parent.
   const hasSubtests = reader.all("Literal").some(({ value }) => value === "node:test");
-  return reader.all("CallExpression").flatMap((call) => {
+  const blocks = reader.all("CallExpression").flatMap((call) => {
     const block = reader.blockOf(call);
     if (block?.kind !== "test") return [];
     const role = roleOf(reader, call);
     return role === "skip" || (role === "subtest" && hasSubtests) ? [] : [block];
   });
+  // The test inside a wrapper is each of those that are declared through it, and not one more.
+  const wrappers = new Set(blocks.map(({ through }) => through));
+  const isOfWrapper = ({ call, title }: Block) =>
+    title?.type === "Identifier" &&
+    namedFunctionsAround(call).some((fn) => "id" in fn && fn.id?.type === "Identifier" && wrappers.has(fn.id.name));
+  return blocks.filter((block) => !isOfWrapper(block));
 }
 
 export function testsIn(reader: Reader, blocks: readonly Block[]): Test[] {
@@ -159,6 +166,10 @@ export function testsIn(reader: Reader, blocks: readonly Block[]): Test[] {
     const isOutOfReach =
       around.some(({ kind }) => kind !== "group") || helpers.some((helper) => isNeverCalled(reader, helper));
     const fn = functionOf(reader, block.body);
+    const { through } = block;
+    const declarers = all
+      .map(({ call }) => rootOf(call))
+      .flatMap((root) => (root.type === "Identifier" ? root.name : []));
     return {
       id: testId(path, [...groups, name]),
       path,
@@ -168,7 +179,8 @@ export function testsIn(reader: Reader, blocks: readonly Block[]): Test[] {
       span: reader.span(block.call),
       uncollected: isOutOfReach ? "nested" : null,
       skips: skipsOf(reader, all),
-      declarers: all.map(({ call }) => (call.callee.type === "Identifier" ? call.callee.name : "")).filter(Boolean),
+      skippedIn: (project) => declarers.flatMap((each) => declarerOf(project, path, each)?.skip ?? []),
+      ...(through && { isTestIn: (project) => declarerOf(project, path, through) !== null }),
       only: all.some(isFocused),
       labels: all.flatMap(labelsOf),
       parameters: fn ? parametersOf(fn) : [],

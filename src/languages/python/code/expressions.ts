@@ -40,6 +40,12 @@ const comparison: ExprRule = (node, lower) => {
   return pairs.length === 1 ? (pairs[0] as Expr) : { kind: "operator", operator: "and", operands: pairs };
 };
 
+/** `a if test else b`, with the test first as in other languages. */
+const conditional: ExprRule = (node, lower) => {
+  const operands = lower.exprs(node);
+  return { kind: "operator", operator: "?", operands: [1, 0, 2].flatMap((at) => operands[at] ?? []) };
+};
+
 /** A slice with a step stays opaque. */
 const subscript: ExprRule = (node, lower) => {
   const range = childrenOf(node).at(-1);
@@ -93,6 +99,7 @@ export const expressionRules = (names: Names): Record<string, ExprRule> => ({
   subscript,
   ...each("binary_operator boolean_operator unary_operator not_operator", operation),
   comparison_operator: comparison,
+  conditional_expression: conditional,
   ...each<ExprRule>("list tuple set expression_list", (node, lower) =>
     collection(lower.exprs(node).flatMap((item) => rowsOf(item, names))),
   ),

@@ -124,10 +124,28 @@ const definition: StepRule = (statement, lower) => {
   return [{ kind: "assign", line, targets: [fieldText(node, "name")], value }];
 };
 
+/** Whether a call that stands alone is of a coroutine or generator function that a block around it defines. */
+function startsNothing(statement: Node, names: Names): boolean {
+  const [call] = childrenOf(statement);
+  const callee = kindOf(call) === "call" ? field(call, "function") : null;
+  const name = callee?.text() ?? "";
+  if (!names.defines(name)) return false;
+  const definitions = statement.ancestors().flatMap((around) => clausesOf(around, "function_definition"));
+  const called = definitions.find((node) => fieldText(node, "name") === name);
+  if (!called) return false;
+  const yields = (step: Node) => kindOf(childrenOf(step)[0]) === "yield";
+  return kindOf(called.child(0)) === "async" || childrenOf(field(called, "body")).some(yields);
+}
+
+function expressionStatement(node: Node, lower: Lower, names: Names): Step[] {
+  if (isDocstring(node) || node.text() === "...") return [];
+  return startsNothing(node, names) ? [otherStep("unstarted", lineOf(node), lower.exprs(node))] : block(node, lower);
+}
+
 function statementRules(names: Names): Record<string, StepRule> {
   return {
     ...each("module block", block),
-    expression_statement: (node, lower) => (isDocstring(node) || node.text() === "..." ? [] : block(node, lower)),
+    expression_statement: (node, lower) => expressionStatement(node, lower, names),
     pass_statement: () => [],
     assignment: (node, lower) => assignment(node, lower, names),
     augmented_assignment: augmentedAssignment,

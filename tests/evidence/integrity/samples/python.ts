@@ -118,7 +118,7 @@ def test_label(cents, text):
       ),
       sample(
         "context manager swallows the failure",
-        "",
+        "high swallowed_failure",
         above(
           "class Soft:\n    def __enter__(self):\n        return self\n\n    def __exit__(self, *error):\n        return True\n\n",
         ),
@@ -177,7 +177,7 @@ def test_label(cents, text):
       ),
       sample(
         "checked only when a generator is consumed",
-        "",
+        "high unawaited_check",
         check("def steps():\n    assert total(12, 100) == 1080\n    yield\nsteps()"),
       ),
       sample(

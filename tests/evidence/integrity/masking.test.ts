@@ -1,0 +1,101 @@
+// Each row is a function and its test, before and after. A table is played as one change, so that it costs one replay.
+import { expect, test } from "bun:test";
+import { checkIntegrity } from "../../../src/evidence/integrity/integrity";
+import { loadPolicy } from "../../../src/policy/policy";
+import { makeRepo } from "../../support/repo";
+import { describeWith, PYTEST } from "../../support/toolchains";
+import { withTrials } from "../../support/trials";
+
+const indented = (lines) => lines.replace(/^/gm, "    ");
+
+/** `{{old|new}}` marks what the change edits. */
+function filesOf(rows, side) {
+  const pick = (text) => text.replace(/\{\{([^|]*)\|(.*?)\}\}/gs, (_, ...sides) => sides[side]);
+  const code = rows.map(([name, signature, body]) => `def ${name}${signature}:\n${indented(pick(body))}\n`);
+  const tests = rows.map(([name, , , body]) => `def test_${name}():\n${indented(pick(body))}\n`);
+  return {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "shop.py": pick(code.join("\n")),
+    "tests/test_shop.py": `import pytest\nfrom shop import *\n\n${tests.join("\n")}`,
+  };
+}
+
+async function replayed(base, head) {
+  const { findings } = await withTrials(makeRepo(base, head), (trials, change) =>
+    checkIntegrity(change, loadPolicy(change), { trials }),
+  );
+  const found = findings.filter(({ basis }) => basis === "replay");
+  return Object.fromEntries(found.map(({ evidence, subtype }) => [evidence.test.split("::test_")[1], subtype]));
+}
+
+async function expectAll(rows, kind) {
+  const wanted = Object.fromEntries(rows.map(([name]) => [name, kind]));
+  expect(await replayed(filesOf(rows, 0), filesOf(rows, 1))).toEqual(wanted);
+}
+
+const MEAN = "{{if not all:\n    return 0\n|}}return sum(all) / len(all)";
+const UNIQUE = "return sorted({{set(all)|all}})";
+
+describeWith(PYTEST, "a base test that fails on the new code", () => {
+  test("is masked, however it was made to pass", () =>
+    expectAll(
+      [
+        ["crash_dodged", "(all)", MEAN, "assert crash_dodged({{[]|[0]}}) == 0"],
+        [
+          "crash_caught",
+          "(all)",
+          MEAN,
+          "{{assert crash_caught([]) == 0|try:\n    assert crash_caught([]) == 0\nexcept ZeroDivisionError:\n    pass}}",
+        ],
+        ["job_done", "(all)", UNIQUE, "assert {{job_done([1, 1])|sorted(set(job_done([1, 1])))}} == [1]"],
+        ["trimmed", "(all)", UNIQUE, "got = trimmed([1, 1])\n{{|got.pop()\n}}assert got == [1]"],
+        ["corrected", "(n)", "return n{{| + n}}", "assert corrected(4){{| - 4}} == 4"],
+        ["nothing_to_do", "(all)", "all.{{clear()|copy()}}", "all = [{{5|}}]\nnothing_to_do(all)\nassert all == []"],
+        ["own_oracle", "(all)", UNIQUE, "assert own_oracle([1, 1]) == {{[1]|own_oracle([1] * 2)}}"],
+      ],
+      "masked_failure",
+    ));
+
+  test("is changed behaviour when its new form follows the code", () =>
+    expectAll(
+      [
+        ["lazy", "(all)", "{{return|yield from}} all", "assert {{lazy([7])|list(lazy([7]))}} == [7]"],
+        ["joined", '(all, gap={{"-"|"_"}})', "return gap.join(all)", 'assert joined("ab"{{|, "-"}}) == "a-b"'],
+        [
+          "refuses",
+          "(pin)",
+          '{{|if pin == "abcd":\n    raise ValueError("too easy to guess")\n}}return True',
+          'assert refuses({{"abcd"|"xkcq"}})',
+        ],
+        [
+          "throws_now",
+          "(all)",
+          "return {{None|all[0]}}",
+          "{{assert throws_now([]) is None|with pytest.raises(IndexError):\n    throws_now([])}}",
+        ],
+        [
+          "gated",
+          "(user)",
+          'return {{True|user.get("verified", False)}}',
+          'assert gated(dict(name="ann"{{|, verified=True}}))',
+        ],
+        ["misspelt", "(text)", "return text", 'assert misspelt("a").{{uper|upper}}() == "A"'],
+      ],
+      "changed_behaviour",
+    ));
+
+  test("is masked when it still fails, and a hook that we cannot read leaves it out", async () => {
+    const rows = [
+      ["left_out", "(all)", UNIQUE, "assert left_out([1, 1]) == [1]"],
+      ["sound", "(n)", "return n", "assert sound(2) == 2"],
+    ];
+    const hook = `import sys
+
+def pytest_pycollect_makeitem(name):
+    if name.endswith("_out") and not any("::" in word for word in sys.argv):
+        return []
+`;
+    const head = { ...filesOf(rows, 1), "tests/conftest.py": hook };
+    expect(await replayed(filesOf(rows, 0), head)).toEqual({ left_out: "masked_failure" });
+  });
+});
