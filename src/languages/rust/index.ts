@@ -1,6 +1,6 @@
 import { lazy } from "../../core/memo";
 import type { Language } from "../language";
-import { type Dialect, parsedFile, readingWhole, treeSitterLanguage } from "../tree-sitter/language";
+import { readingWhole, treeSitterLanguage } from "../tree-sitter/language";
 import { referencesIn } from "../tree-sitter/parts";
 import { stringAtom } from "../tree-sitter/strings";
 import { FACT_KINDS, gather } from "./facts";
@@ -9,14 +9,14 @@ import { rulesFor } from "./lowering";
 import { removablesOf, without } from "./removables";
 import { testsOf } from "./tests";
 
-const dialect: Dialect = {
+export const rust: Language = treeSitterLanguage({
   id: "rust",
   read: readingWhole(FACT_KINDS, gather),
   atom: stringAtom,
   rules: rulesFor,
   code(file) {
     const references = lazy(() => referencesIn(file.root, ["identifier", "type_identifier"], ["use_declaration"]));
-    const tests = lazy(() => testsOf(file, (source) => parsedFile(dialect, rust.facts(file.facts.path, source))));
+    const tests = lazy(() => testsOf(file, (source) => rust.code(rust.facts(file.facts.path, source)).tests()));
     return {
       tests,
       references,
@@ -26,6 +26,4 @@ const dialect: Dialect = {
       knockOut: (targets) => knockOut(file, targets),
     };
   },
-};
-
-export const rust: Language = treeSitterLanguage(dialect);
+});

@@ -41,21 +41,24 @@ function withErrorsAsFailures(step: Step): Step[] {
   return [value?.kind === "call" && /^(Err|bail!)$/.test(value.name) ? makeCheck("fail", "Err", step.line) : step];
 }
 
-/** The file and the modules that hold an item, outermost first. */
-const modulesAround = (item: Node): Node[] =>
-  item
+/** What an item has from its own attributes and those of the modules around it. */
+function standingOf(item: Node): { groups: string[]; skips: Skip[]; isOff: boolean } {
+  const around = item
     .ancestors()
     .filter((node) => /^(mod_item|source_file)$/.test(kindOf(node)))
     .reverse();
+  const attributes = [...around, item].flatMap(attributesOf);
+  return {
+    groups: around.slice(1).map((node) => fieldText(node, "name")),
+    skips: skipsIn(attributes),
+    isOff: conditionsIn(attributes).some(({ condition }) => evaluate(condition, true) === false),
+  };
+}
 
-/** `outside` holds the macro call that `file` is the expansion of, if it is one. */
-function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node, outside: Node[]): Test {
+function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node): Test {
   const { facts, lower } = file;
   const own = attributesOf(item);
-  const around = [...outside, ...modulesAround(item)];
-  const attributes = [...around.flatMap(attributesOf), ...own];
-  const groups = around.filter((node) => kindOf(node) === "mod_item").map((node) => fieldText(node, "name"));
-  const isOff = conditionsIn(attributes).some(({ condition }) => evaluate(condition, true) === false);
+  const { groups, skips, isOff } = standingOf(item);
   const rows = own.filter(isRow);
   // `#[test_case(2 => 4)]` compares what the function returns.
   const compares = rows.some(({ args }) => args?.children().some((token) => token.text() === "=>"));
@@ -87,7 +90,7 @@ function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node, outs
     dynamic: false,
     span: fn.span,
     uncollected: fn.parent !== null ? "nested" : isOff ? "build_tag" : null,
-    skips: skipsIn(attributes),
+    skips,
     only: false,
     labels: [],
     parameters: fn.parameters,
@@ -97,34 +100,45 @@ function testOf(file: ParsedFile, fn: FunctionFact, body: Node, item: Node, outs
   };
 }
 
-function writtenTests(file: ParsedFile, outside: Node[] = []): Test[] {
+function writtenTests(file: ParsedFile): Test[] {
   return file.facts.functions.flatMap((fn) => {
     const body = fn.testOnly && fn.decorators.length > 0 ? file.bodyOf(fn) : null;
     const item = body?.parent();
-    return body && item && attributesOf(item).some(isTestMark) ? [testOf(file, fn, body, item, outside)] : [];
+    return body && item && attributesOf(item).some(isTestMark) ? [testOf(file, fn, body, item)] : [];
   });
 }
+
+type ReadTests = (source: string) => Test[];
 
 /** Each is placed at its own part of the macro call: from its name to the next test's. */
-function expandedTests({ invocation, source }: Expansion, parse: (source: string) => ParsedFile): Test[] {
+function expandedTests({ invocation, source }: Expansion, read: ReadTests): Test[] {
   const whole = spanOf(invocation);
-  const statement = kindOf(invocation.parent()) === "expression_statement" ? invocation.parent() : invocation;
-  const tests = writtenTests(parse("\n".repeat(whole.line - 1) + source), [
-    ...modulesAround(invocation),
-    statement ?? invocation,
-  ]);
+  const parent = invocation.parent();
+  const outside = standingOf(parent && kindOf(parent) === "expression_statement" ? parent : invocation);
+  const tests = read("\n".repeat(whole.line - 1) + source);
   const words = childrenOf(childOfKind(invocation, "token_tree"));
-  const starts = tests
-    .map(({ name }) => words.find((word) => word.text() === name))
-    .map((word) => word && spanOf(word));
+  const starts = tests.map(({ name }) => words.filter((word) => word.text() === name).map(spanOf)[0]);
   return tests.map((test, at) => {
     const [from, to] = [(at > 0 && starts[at]) || whole, starts[at + 1]];
-    return { ...test, span: { ...from, end: to?.start ?? whole.end, endLine: to?.line ?? whole.endLine } };
+    const groups = [...outside.groups, ...test.groups];
+    return {
+      ...test,
+      id: testId(test.path, [...groups, test.name]),
+      groups,
+      span: { ...from, end: to?.start ?? whole.end, endLine: to?.line ?? whole.endLine },
+      uncollected: outside.isOff ? "build_tag" : test.uncollected,
+      skips: [...outside.skips, ...test.skips],
+    };
   });
 }
 
-export function testsOf(file: ParsedFile, parse: (source: string) => ParsedFile): Test[] {
-  const expansions = file.facts.source.includes("macro_rules") ? testMacrosIn(file.root) : [];
-  const tests = [...writtenTests(file), ...expansions.flatMap((each) => expandedTests(each, parse))];
+/** `read` gives the tests of some other source under the file's path. */
+export function testsOf(file: ParsedFile, read: ReadTests): Test[] {
+  const hasMacros = (source: string) => source.includes("macro_rules");
+  // A macro that defines macros might never end.
+  const expansions = hasMacros(file.facts.source)
+    ? testMacrosIn(file.root).filter(({ source }) => !hasMacros(source))
+    : [];
+  const tests = [...writtenTests(file), ...expansions.flatMap((each) => expandedTests(each, read))];
   return tests.sort((a, b) => a.span.start - b.span.start);
 }
