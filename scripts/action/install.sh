@@ -14,5 +14,6 @@ if [ -n "$SHIPMOOR_INSTALL_URL" ]; then
     exit 3
   fi
 fi
-sh "$installer"
+# The PATH that later steps get, so that the installer has no advice to give.
+PATH="$SHIPMOOR_INSTALL_DIR:$PATH" sh "$installer"
 echo "$SHIPMOOR_INSTALL_DIR" >>"$GITHUB_PATH"

@@ -8,7 +8,7 @@ const MAX_KEY_BYTES = 64 << 10;
 const SIGNING_TYPES = ["ec", "ed25519", "rsa"];
 
 export const ownKeyPath = (): string => homePath("keys", "signing.key");
-export const ownPublicKeyPath = (): string => homePath("keys", "signing.pub");
+const ownPublicKeyPath = (): string => homePath("keys", "signing.pub");
 
 export const newKey = (): KeyObject => generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey;
 

@@ -25,7 +25,7 @@ export class Unreachable extends ShipmoorError {
 }
 
 /** The service said no. */
-export class Refused extends ShipmoorError {
+class Refused extends ShipmoorError {
   readonly error: string;
   constructor({ error, error_description }: Refusal) {
     super(`the licence service refused: ${error_description ?? error}`, "Ask your operator.", EXIT.usage);

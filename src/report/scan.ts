@@ -7,7 +7,7 @@ import type { ScanResult, Suppression } from "../scan/scan";
 import { findingsSection, type NextStep, type Report, type RuleInfo, type Section, skippedSection } from "./model";
 
 /** Descriptions of the scan rules behind some findings. */
-export function ruleInfos(findings: readonly Finding[]): RuleInfo[] {
+function ruleInfos(findings: readonly Finding[]): RuleInfo[] {
   return [...new Set(findings.map(({ rule_id }) => rule_id))].flatMap((ruleId) =>
     listings(ruleId).map(({ id, rule }) => ({
       id,
@@ -18,7 +18,7 @@ export function ruleInfos(findings: readonly Finding[]): RuleInfo[] {
   );
 }
 
-export const suppressionsSection = (suppressions: readonly Suppression[]): Section => ({
+const suppressionsSection = (suppressions: readonly Suppression[]): Section => ({
   title: "Suppressions that this change adds",
   rows: suppressions.map(({ path, line, rule_id, reason }) => ({
     tone: "open",

@@ -1,7 +1,7 @@
 import { printable } from "../core/output";
 import { type NextStep, type Report, type Row, rangeOf, type Section, type Tone } from "./model";
 
-export const MARKS: Record<Tone, string> = { pass: "✓", fail: "✗", open: "?", plain: "·" };
+const MARKS: Record<Tone, string> = { pass: "✓", fail: "✗", open: "?", plain: "·" };
 const STYLES = { pass: 32, fail: 31, open: 33, plain: 2, bold: 1, command: 36 };
 const MOST_ROWS = 100;
 

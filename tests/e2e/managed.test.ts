@@ -207,7 +207,8 @@ describe("plan free", () => {
 
   test("nor does a usage error about a set that only a test run could show to be stale", () => {
     const env = licensed("free");
-    const repo = project().write({
+    const repo = project();
+    repo.write({
       [SET]: 'goal: Add notes\nacceptance_criteria: [{ text: Notes exist, tests: ["a.test.mjs::a"] }]\n',
       "ticket.md": "Add notes\n",
     });

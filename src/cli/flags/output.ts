@@ -18,10 +18,13 @@ export const OUTPUT_ARGS = {
   "no-color": { type: "boolean", description: "Print without colour" },
 } as const satisfies Args;
 
+/** GitHub makes this file, and other commands of the step add to it too. */
+const isStepSummary = (path: string): boolean => path === process.env.GITHUB_STEP_SUMMARY;
+
 /** Refuses the files that a command is to write, before time is spent. Returns those that are not streams. */
 export function checkedOutputs(paths: (string | undefined)[]): string[] {
   const files = paths.filter((path) => path !== undefined).filter((path) => !isStream(path));
-  const closed = files.find((path) => !canWrite(path));
+  const closed = files.find((path) => !isStepSummary(path) && !canWrite(path));
   if (closed) throw operationalError(`cannot write ${closed}`, "Name a file, in a folder that is writable.");
   const twice = files.find((path, at) => files.slice(0, at).some((other) => resolve(other) === resolve(path)));
   if (twice) throw usageError(`two outputs would be written to ${twice}`, "Give each a file of its own.");
@@ -51,7 +54,6 @@ export function emitterFor(flags: Values<typeof OUTPUT_ARGS>): (report: Report) 
 
 async function writeSummary(path: string, report: Report): Promise<void> {
   const markdown = (await import("../../report/markdown")).renderMarkdown(report);
-  // Other commands of the step write to GitHub's summary too.
-  if (path === process.env.GITHUB_STEP_SUMMARY) appendOutput(path, `${markdown}\n`);
+  if (isStepSummary(path)) appendOutput(path, `${markdown}\n`);
   else writeOutput(path, markdown);
 }

@@ -19,7 +19,7 @@ const canonical = (email: string): string => email.trim().normalize().toLowerCas
 export const listAccounts = ({ db }: Store): Account[] =>
   db.query<Account, []>(`SELECT ${COLUMNS} FROM accounts ORDER BY email`).all();
 
-export const findAccount = ({ db }: Store, email: string): Account | null =>
+const findAccount = ({ db }: Store, email: string): Account | null =>
   db.query<Account, [string]>(`SELECT ${COLUMNS} FROM accounts WHERE email = ?`).get(canonical(email));
 
 export function accountOf(store: Store, email: string): Account {
