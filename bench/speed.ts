@@ -4,6 +4,7 @@
 import { parseArgs } from "node:util";
 import { messageOf } from "../src/core/errors";
 import { type Benchmark, shipmoor } from "./speed/commands";
+import { FIXED_WORK } from "./speed/fixed-work";
 import { onGenerated, type Size } from "./speed/generated";
 import { onClone } from "./speed/peers";
 import { type Command, run, type Timing, timeTogether } from "./speed/timing";
@@ -65,6 +66,6 @@ const clones = positionals.length > 0 ? clonesIn(positionals, USAGE) : [];
 
 printRow(COLUMNS);
 printRow(COLUMNS.map(() => "---"));
-for (const benchmark of [...clones.flatMap((clone) => onClone(clone) ?? []), ...SIZES.map(onGenerated)]) {
+for (const benchmark of [...clones.flatMap((clone) => onClone(clone) ?? []), FIXED_WORK, ...SIZES.map(onGenerated)]) {
   await report(benchmark, new RegExp(values.only ?? "", "i"));
 }

@@ -1,6 +1,6 @@
 // The command lines that are timed, and the shape of a benchmark.
 
-import { utimesSync } from "node:fs";
+import { rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, git } from "../support";
 import type { Command } from "./timing";
@@ -23,6 +23,8 @@ export const shipmoor = (title: string, ...args: string[]): Command => ({ title,
 
 /** For a checker that may find something. */
 export const gaveVerdict = (exitCode: number): boolean => exitCode === 0 || exitCode === 1;
+
+export const remove = (path: string) => (): void => rmSync(path, { recursive: true, force: true });
 
 export const GIT_STATUS: Command = { title: "git status", argv: ["git", "status"] };
 

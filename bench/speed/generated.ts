@@ -1,6 +1,6 @@
 // Every command and hook, on a generated repository: Python modules, TypeScript modules, and unittest tests.
 
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { git } from "../support";
 import {
@@ -8,6 +8,7 @@ import {
   editHook,
   GIT_STATUS,
   harnessHook,
+  remove,
   type Stage,
   settle,
   shellHook,
@@ -98,17 +99,6 @@ function junitReport(tests: number, results: number): string {
   return `<testsuite>${rows.join("")}<testcase classname="tests.test_added.Totals" name="test_rows"/></testsuite>`;
 }
 
-const EMPTY_PROGRAM: Command = { title: "an empty Bun program", argv: [join(SCRATCH, "empty")] };
-
-async function buildEmptyProgram(): Promise<void> {
-  const outfile = join(SCRATCH, "empty");
-  if (await Bun.file(outfile).exists()) return;
-  write(SCRATCH, "empty.ts", "");
-  await Bun.build({ entrypoints: [`${outfile}.ts`], compile: { outfile }, bytecode: true });
-}
-
-const remove = (path: string) => (): void => rmSync(path, { recursive: true, force: true });
-
 const GIT_CLONE: Command = {
   title: "git clone",
   argv: ["git", "clone", "--quiet", ".", join(SCRATCH, "clone")],
@@ -120,17 +110,8 @@ const BARE_RUN: Command = {
   argv: [".venv/bin/python", "-m", "unittest", "tests.test_added"],
 };
 
-/** The commands whose work is the same in any repository. */
-const startUp = (cwd: string): Stage => ({
-  setUp: buildEmptyProgram,
-  yardstick: EMPTY_PROGRAM,
-  commands: [
-    shipmoor("--version", "--version"),
-    shipmoor("rules", "rules"),
-    shellHook("shell hook, `ls tests`", cwd, "ls tests", "test_1.py"),
-    shellHook("shell hook, `npm run build`", cwd, "npm run build", "built in 2s, 0 errors"),
-  ],
-});
+/** A judge that answers at once. */
+const STAND_IN = `cat >/dev/null; echo '${JSON.stringify({ decision: "none", rationale: "Fine.", citations: [] })}'`;
 
 export function onGenerated({ files, changed, results }: Size): Benchmark {
   const cwd = join(SCRATCH, `generated-${files}`);
@@ -158,12 +139,14 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
       yardstick: GIT_STATUS,
       commands: [
         sessionStart,
+        // It has work to do only after a pause, which is how a session starts.
+        { ...harnessHook("prompt hook", cwd, "user-prompt-submit", {}), before: () => void run(cwd, sessionStart) },
+        shipmoor("init", "init", "--print"),
         shipmoor("harness status", "harness", "status"),
         shipmoor("doctor", "doctor"),
         shipmoor("scan --all", "scan", "--all"),
       ],
     },
-    startUp(cwd),
     {
       setUp() {
         run(cwd, sessionStart);
@@ -189,6 +172,19 @@ export function onGenerated({ files, changed, results }: Size): Benchmark {
       },
       yardstick: GIT_CLONE,
       commands: [{ ...claimCheck("cold"), before: remove(HOME) }, claimCheck("warm"), BARE_RUN],
+    },
+    {
+      setUp: () => void run(cwd, claimCheck("for its statement")),
+      yardstick: GIT_STATUS,
+      commands: [
+        shipmoor("verify", "verify", ".shipmoor/claim-check.vsa.json"),
+        shipmoor("claim-check resolve", "claim-check", "resolve", "--intent", "Add up the values"),
+        shipmoor("review, with a stand-in", "review", "--agent", STAND_IN),
+      ],
+    },
+    {
+      yardstick: BARE_RUN,
+      commands: [shipmoor("test-evidence run, that test", "test-evidence", "run", "--", ...BARE_RUN.argv)],
     },
     {
       setUp: () => edit(2, 11),

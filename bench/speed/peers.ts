@@ -1,9 +1,19 @@
 // A scan of a real project, beside the checker that its users would otherwise run.
 
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { git, sample, throwawayClone } from "../support";
-import { type Benchmark, editHook, GIT_STATUS, gaveVerdict, type Stage, settle, shipmoor, stopHook } from "./commands";
+import {
+  type Benchmark,
+  editHook,
+  GIT_STATUS,
+  gaveVerdict,
+  remove,
+  type Stage,
+  settle,
+  shipmoor,
+  stopHook,
+} from "./commands";
 import type { Command } from "./timing";
 
 const OTHER_FILES = 200;
@@ -14,6 +24,7 @@ const PEERS = [
     usualFile: "src/flask/app.py",
     addition: "\n\ndef added_by_benchmark(values):\n    return sorted(values)\n",
     withImport: "\n\nimport shlex\n\nADDED = shlex.quote('a b')\n",
+    phantom: "\nfrom .no_such_module import thing\n",
     onEdit: (file: string) => ["ty", "check", file],
     onAll: ["ty", "check"],
   },
@@ -22,6 +33,7 @@ const PEERS = [
     usualFile: "src/hono-base.ts",
     addition: "\nexport const addedByBenchmark = (values: number[]) => [...values].sort()\n",
     withImport: "\nimport { join } from 'node:path'\nexport const added = join('a', 'b')\n",
+    phantom: "\nimport './no-such-module'\n",
     onEdit: () => ["fallow", "audit", "--base", "HEAD"],
     onAll: ["fallow", "dead-code", "--no-cache"],
   },
@@ -52,6 +64,22 @@ export function onClone(clone: string): Benchmark | null {
     yardstick: peerCommand(peer.onEdit(file)),
     commands: [editHook(`edit hook, ${title}`, cwd, file), shipmoor(`scan FILE, ${title}`, "scan", "--changed", file)],
   });
+  let sound = "";
+  const withFault: Stage = {
+    setUp() {
+      sound = readFileSync(join(cwd, file), "utf8");
+      append([file], peer.phantom)();
+    },
+    yardstick: peerCommand(peer.onEdit(file)),
+    commands: [
+      {
+        ...editHook("edit hook, a fault to tell", cwd, file),
+        // A finding is told once in a session.
+        before: remove(join(cwd, ".shipmoor/harness/sessions")),
+        succeeded: (_, stdout) => stdout.includes("phantom_import"),
+      },
+    ],
+  };
   const stages = [
     {
       setUp: () => settle(cwd),
@@ -60,8 +88,12 @@ export function onClone(clone: string): Benchmark | null {
     },
     afterEditing("a new function", [file], peer.addition),
     afterEditing("a new import", [file], peer.withImport),
+    withFault,
     {
-      setUp: append(rest.slice(0, 19), peer.addition),
+      setUp() {
+        writeFileSync(join(cwd, file), sound);
+        append(rest.slice(0, 19), peer.addition)();
+      },
       yardstick: editHook("the edit hook", cwd, file),
       commands: [stopHook("stop hook, 20 files changed", cwd, file)],
     },

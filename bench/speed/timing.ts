@@ -22,7 +22,7 @@ export interface Timing {
   megabytes: number | null;
 }
 
-const MOST_ROUNDS = 41;
+const MOST_ROUNDS = 21;
 const BUDGET_PER_COMMAND_MS = 600;
 /** Past this, the run that would warm the caches has to serve as the measurement. */
 const SLOW_MS = 4000;

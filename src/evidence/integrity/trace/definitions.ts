@@ -63,18 +63,17 @@ export const definitionsOf = memo((project: Project): Definitions => {
     );
   });
 
+  const topLevelOf = (path: string): Step[] => project.code(path)?.topLevel() ?? [];
   const assignmentsIn = memo((path: string) => {
-    const steps = project.code(path)?.topLevel() ?? [];
-    const assigns = [...allSteps(steps)].filter((step) => step.kind === "assign");
-    return { steps, byName: Map.groupBy(assigns, ({ targets }) => targets.join()) };
+    const assigns = topLevelOf(path).filter((step) => step.kind === "assign");
+    return new Map(assigns.map((step) => [step.targets.join(), step]));
   });
 
   function constantIn(facts: Facts, name: string): Constant | undefined {
     const declared = facts.declarations.find((each) => each.kind === "value" && each.qualifiedName === name);
     const { path } = facts;
     if (!(declared || name === "default") || !(isTestCode(path) || declared?.testOnly)) return undefined;
-    const { steps, byName } = assignmentsIn(path);
-    const assignment = byName.get(name)?.findLast((step) => steps.includes(step));
+    const assignment = assignmentsIn(path).get(name);
     return (
       assignment && {
         kind: "constant",
@@ -91,7 +90,7 @@ export const definitionsOf = memo((project: Project): Definitions => {
     );
     const later = users.flatMap((fn): Step[] => project.code(path)?.steps(fn) ?? []);
     const assigned = [...allSteps(later)].flatMap((step) => (step.kind === "assign" ? step.targets : []));
-    const changes = unstableNames([...assignmentsIn(path).steps, ...later], []).has(name);
+    const changes = unstableNames([...topLevelOf(path), ...later], []).has(name);
     return !changes && !assigned.some((target) => target.split(".").at(-1) === name);
   }
 
@@ -231,9 +230,7 @@ export const definitionsOf = memo((project: Project): Definitions => {
     find: (path, name, arity) => found([path, name, arity].join("\0")),
     method,
     patches: memo((path: string) =>
-      withConftests(path).flatMap((file) =>
-        assignmentsIn(file).steps.filter((step) => isPatch(step, project.facts(file))),
-      ),
+      withConftests(path).flatMap((file) => topLevelOf(file).filter((step) => isPatch(step, project.facts(file)))),
     ),
     around: (test, name) =>
       groupsOf(test)

@@ -14,11 +14,11 @@ export interface Reader extends Tree {
 }
 
 export function readerOf(tree: Tree): Reader {
-  const tokens = lazy(() => tokenReader(tree));
+  const lexed = lazy(() => tokenReader(tree));
   return {
     ...tree,
-    tokens: (span, except) => tokens()(span, except),
-    text: (range) => tokens()(range).join(" "),
+    tokens: (span, except) => lexed().tokens(span, except),
+    text: (range) => lexed().text(range),
     line: (range) => tree.span(range).line,
     blockOf: blocksIn(tree),
   };

@@ -80,15 +80,29 @@ function optionalParentheses(tree: Tree, tokens: readonly Token[]): Set<Token> {
   return new Set(pairs);
 }
 
+export interface TokenReader {
+  tokens(span: Range, except?: readonly Range[]): string[];
+  /** The tokens, a space apart. */
+  text(span: Range): string;
+}
+
 /** Reads spans as tokens, without the ones that are a matter of style. */
-export function tokenReader(tree: Tree): (span: Range, except?: readonly Range[]) => string[] {
+export function tokenReader(tree: Tree): TokenReader {
   const all = lex(tree);
   const optional = optionalParentheses(tree, all);
   const isTrailingComma = (index: number) => all[index]?.text === "," && /^[)\]}>]$/.test(all[index + 1]?.text ?? "");
   const tokens = all.filter((token, index) => token.text !== ";" && !optional.has(token) && !isTrailingComma(index));
-  return (span, except = []) =>
-    tokens
-      .slice(indexFrom(tokens, span.start), indexFrom(tokens, span.end))
-      .filter((token) => !except.some((hole) => contains(hole, token)))
-      .map(({ text }) => text);
+  // Expressions nest, and each has its text. So the file's is joined once, and theirs are cut from it.
+  const joined = tokens.map(({ text }) => text).join(" ");
+  const offsets = [0];
+  for (const [at, { text }] of tokens.entries()) offsets.push((offsets[at] as number) + text.length + 1);
+  const offsetAt = (place: number): number => offsets[indexFrom(tokens, place)] as number;
+  return {
+    tokens: (span, except = []) =>
+      tokens
+        .slice(indexFrom(tokens, span.start), indexFrom(tokens, span.end))
+        .filter((token) => !except.some((hole) => contains(hole, token)))
+        .map(({ text }) => text),
+    text: ({ start, end }) => joined.slice(offsetAt(start), Math.max(0, offsetAt(end) - 1)),
+  };
 }
