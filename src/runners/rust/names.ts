@@ -6,12 +6,15 @@ import type { Identity } from "../identify";
 import type { TestName } from "../runner";
 import { cargoManifest, crateOf, testTargetOf } from "./shared";
 
-/** For each word that follows `fn`, the files in which it does. It spares us parsing them all. */
+/** For each word that may name a function, the files in which it does. It spares us parsing them all. */
 const filesByFunction = memo(({ snapshot }: Project) => {
   const paths = [...snapshot.entries().keys()].filter((path) => path.endsWith(".rs"));
-  const mentions = paths.flatMap((path) =>
-    [...new Set(snapshot.text(path)?.match(/(?<=\bfn )[^\s(<]+/g))].map((name) => ({ name, path })),
-  );
+  const mentions = paths.flatMap((path) => {
+    const text = snapshot.text(path) ?? "";
+    // A macro may make a function of any word that it is given.
+    const names = text.match(text.includes("fn $") ? /[\p{L}\d_]+/gu : /(?<=\bfn )[^\s(<]+/g);
+    return [...new Set(names)].map((name) => ({ name, path }));
+  });
   return Map.groupBy(mentions, ({ name }) => name);
 });
 
