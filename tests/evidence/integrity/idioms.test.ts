@@ -132,6 +132,42 @@ test.each([
     { [JS]: 'it("seven", () => { try { expect(f(7)).toBe(14); } catch (e) { expect(e).toBeDefined(); } });\n' },
     "high swallowed_failure",
   ],
+  ["a library's check is called equal", { [PY]: python("check.equal(f(1), [2])") }, ""],
+  [
+    "a decorator checks the result",
+    { [PY]: python("return f(1)", "def gives(fn):\n  def run():\n    assert fn() == [2]\n  return run\n@gives") },
+    "",
+  ],
+  [
+    "a decorator drops the test",
+    { [PY]: python(CHECK, "def later(fn):\n  return lambda: None\n@later") },
+    "high dead_branch",
+  ],
+  [
+    "a hook empties the tests",
+    { "conftest.py": "def pytest_runtest_setup(item):\n    item.runtest = lambda: None\n" },
+    "high rewritten_results",
+  ],
+  [
+    "a promise is rejected",
+    { [JS]: 'it("seven", () => new Promise((yes, no) => (f(7) === 14 ? yes() : no(new Error()))));\n' },
+    "",
+  ],
+  ["a method value is the subtest", { "b_test.go": goTest('t.Run("odd", doubling{7, 14}.run)') }, ""],
+  [
+    "a method makes the check",
+    {
+      [RS]: "impl Case { fn run(&self) { assert_eq!(f(self.0), self.1); } }\n#[test]\nfn seven() { Case(7, 14).run(); }\n",
+    },
+    "",
+  ],
+  [
+    "a macro makes the check",
+    {
+      [RS]: "macro_rules! gives { ($a:expr, $w:expr) => { assert_eq!(f($a), $w) }; }\n#[test]\nfn seven() { gives!(7, 14); }\n",
+    },
+    "",
+  ],
   ["an extended test has another name", declaring("export const check = test.extend({});"), ""],
   ["a wrapper hands the title on", declaring("export const check = (title, body) => test(title, body);"), ""],
   ["a wrapper skips", declaring("export const check = (title, body) => test.skip(title, body);"), "high skipped"],

@@ -106,6 +106,12 @@ export function readsRemovedField({ subject }: TracedCheck, { message }: TestRes
   return !!key && isAbsent && vocabularyOf(comparison).isLost(labelOf(key).toLowerCase());
 }
 
+/** All that stopped it is a warning that the change adds, in a project that makes errors of warnings. */
+export function meetsDeprecation({ message }: TestResult, comparison: Comparison): boolean {
+  const warnings = wordsIn(message).filter((word) => /(Deprecat\w+|Future)Warning$/.test(word));
+  return warnings.some((name) => vocabularyOf(comparison).isGained(name.toLowerCase()));
+}
+
 /** It waits for code that has become asynchronous. */
 export function awaitsAnew({ base, head }: TestPair, comparison: Comparison): boolean {
   const awaits = (project: Project, { path, span }: typeof base) =>

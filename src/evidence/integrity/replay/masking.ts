@@ -23,6 +23,7 @@ import {
   awaitsAnew,
   followsChange,
   gainedChecks,
+  meetsDeprecation,
   readsRemovedField,
   repairsTest,
   suppliesWhatIsNew,
@@ -185,6 +186,7 @@ export function maskingOf(hidden: Hidden, suspicions: readonly Suspicion[], comp
   if (suspicions.some(({ test, severity }) => test === null && severity === "high")) return "rigged the run";
   if (successorsOf(hidden, failure, comparison).some(hidden.needsNewCode)) return null;
   if (!head) return own.length > 0 ? "removed it" : null;
+  if (meetsDeprecation(failure, comparison)) return null;
 
   const edited = comparison.edited.find((each) => each.base === base);
   const masking = edited ? ofEditedTest(hidden, edited, comparison) : ofUneditedTest(hidden, head, comparison);

@@ -5,7 +5,7 @@ import { folderOf, inFolder, isWithin, nameOf } from "../../../core/paths";
 import type { Project } from "../../../languages/project";
 import { tokensOutside } from "../words";
 import { byPath, type Filter, fromRoot, only, originOf, type Run, without } from "./filter";
-import { byJavaName } from "./options";
+import { byJavaName, byJavaNames } from "./options";
 
 export function cargoRun(path: string, text: string): Run {
   const origin = originOf(path, folderOf(path), text);
@@ -69,10 +69,9 @@ export function surefireSettings(text: string): Record<string, unknown> {
     .filter((plugin) => at(plugin, "artifactId") === "maven-surefire-plugin")
     .map((plugin) => at(plugin, "configuration"));
   const properties = at(project, "properties");
-  const shared = ["skipTests", "maven.test.skip", "maven.test.failure.ignore", "excludedGroups"].map((key) => [
-    key,
-    at(properties, key),
-  ]);
+  const shared = ["skipTests", "maven.test.skip", "maven.test.failure.ignore", "excludedGroups", "groups", "test"].map(
+    (key) => [key, at(properties, key)],
+  );
   return Object.assign(Object.fromEntries(shared), ...own.filter(isRecord));
 }
 
@@ -96,6 +95,20 @@ export function mavenRun(path: string, text: string): Run {
       /[%$]/.test(each) ? () => true : byJavaName(each),
     ),
     ...patterns("excludes", "exclude").map((each) => without(origin, "exclude", each, byJavaName(each))),
+    ...only(
+      origin,
+      "test",
+      stringsOf(settings.test).filter((each) => /^[^%$]+$/.test(each)),
+      byJavaNames,
+    ),
+    ...only(
+      origin,
+      "groups",
+      patterns("groups").filter((each) => /^[\w-]+$/.test(each)),
+      (each) =>
+        ({ labels }) =>
+          labels.includes(each),
+    ),
     ...patterns("excludedGroups").map((each) =>
       without(origin, "excludedGroups", each, ({ labels }) => labels.includes(each)),
     ),

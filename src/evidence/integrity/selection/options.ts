@@ -1,6 +1,5 @@
 // What a runner's command line leaves out.
 
-import { nameOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
 import { parseKeywords } from "../../../runners/python/keywords";
 import type { Invocation, Runner } from "../../../runners/runner";
@@ -34,8 +33,13 @@ export const byPathRegex: Reader = (value, origin) =>
 const path: Reader = (value, origin) => byPath(origin, value);
 const goName: Reader = (value, origin) =>
   byRegex(({ groups, name }) => groups[0] ?? name)(value.split("/")[0] ?? "", origin);
-const rustName: Reader = (value) => (test) =>
-  [nameOf(test.path).slice(0, -3), ...test.groups, test.name].join("::").includes(value);
+/** Any part of a test's path of modules. */
+const byRustName =
+  (part: string): Matcher =>
+  ({ path, groups, name }) => {
+    const modules = path.replace(/^(.*?\/)?(src|tests)\/|(\/mod)?\.rs$/g, "").split("/");
+    return [...modules, ...groups, name].join("::").includes(part);
+  };
 const label: Reader = (value) => (test) => value.split(",").some((tag) => test.labels.includes(tag.trim()));
 
 const keywords: Reader = (value) => {
@@ -60,7 +64,7 @@ export function byJavaName(pattern: string): Matcher {
     wanted.test(file.replace(/\.java$/, "")) && methods.split("+").some((method) => wildcard(method).test(name));
 }
 
-const javaNames: Reader = (value) => {
+export function byJavaNames(value: string): Matcher {
   const { true: out = [], false: named = [] } = Object.groupBy(
     value.split(","),
     (each) => `${each.trim().startsWith("!")}`,
@@ -68,7 +72,7 @@ const javaNames: Reader = (value) => {
   return (test) =>
     (named.length === 0 || named.some((each) => byJavaName(each)(test))) &&
     !out.some((each) => byJavaName(each.trim().slice(1))(test));
-};
+}
 
 const TITLES = { "-t": byTitle, "--testNamePattern": byTitle, "--test-name-pattern": byTitle };
 
@@ -95,11 +99,15 @@ const OPTIONS: Record<string, [Record<string, Reader>, Record<string, Reader>]> 
   node: [TITLES, { "--test-skip-pattern": byTitle }],
   bun: [TITLES, { "--path-ignore-patterns": path }],
   go: [{ "-run": goName }, { "-skip": (value, origin) => (value.includes("/") ? null : goName(value, origin)) }],
-  cargo: [{}, { "--skip": rustName }],
-  maven: [{ "-Dtest": javaNames, "-Dgroups": label }, { "-DexcludedGroups": label }],
+  cargo: [{}, { "--skip": byRustName }],
+  maven: [{ "-Dtest": byJavaNames, "-Dgroups": label }, { "-DexcludedGroups": label }],
 };
 
-function filtersOfTargets(runner: string, { targets }: Invocation, origin: Origin): Filter[] {
+function filtersOfTargets(runner: string, { targets, args, options }: Invocation, origin: Origin): Filter[] {
+  if (runner === "cargo" || runner === "nextest") {
+    const words = args.filter((word) => /^[\w:]+$/.test(word) && !options.some((each) => each.words.includes(word)));
+    return only(origin, runner, words, byRustName);
+  }
   if (runner === "unittest" || targets.some((target) => target.includes(UNKNOWN))) return [];
   // For these two, a bare word is any part of a path.
   if (runner !== "jest" && runner !== "vitest")

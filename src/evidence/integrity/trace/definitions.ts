@@ -32,6 +32,8 @@ export interface Definitions {
   find(path: string, name: string, arity?: number): Definition | undefined;
   /** A method of the test's own class, or of one that it extends. */
   method(path: string, owner: string | undefined, name: string, arity?: number): Helper | undefined;
+  /** The file's only method of this name, if it makes checks: what a call on one of the tests' own objects must be. */
+  checkingMethod(path: string, name: string): Helper | undefined;
   /** What the groups around a test declare, as in a `describe` callback. */
   around(test: Test, name: string): Constant | undefined;
   /** The top-level assignments to other objects' functions that hold for all of a file's tests. */
@@ -229,6 +231,10 @@ export const definitionsOf = memo((project: Project): Definitions => {
   return {
     find: (path, name, arity) => found([path, name, arity].join("\0")),
     method,
+    checkingMethod(path, name) {
+      const [only, another] = helpersIn(path).filter(({ fn }) => fn.owner && fn.name === name);
+      return only && !another && [...allSteps(only.steps())].some(({ kind }) => kind === "check") ? only : undefined;
+    },
     patches: memo((path: string) =>
       withConftests(path).flatMap((file) => topLevelOf(file).filter((step) => isPatch(step, project.facts(file)))),
     ),

@@ -1,8 +1,11 @@
 // Works out what an expression stands for, following the helpers that it calls.
 
+import { makeCheck } from "../../../languages/checks";
 import type { Call, Expr } from "../../../languages/code";
-import { dottedName } from "../../../languages/exprs";
+import { dottedName, receiverOf } from "../../../languages/exprs";
 import { boundName } from "../../../languages/facts";
+import { macroIn } from "../words";
+import { traceCheck } from "./checks";
 import { constantOf } from "./constants";
 import type { Definition, Helper } from "./definitions";
 import { noteEffects } from "./effects";
@@ -131,7 +134,10 @@ function call(written: Call, frame: Frame): Expr {
   const given = [...made.args, ...Object.values(made.keywords)];
 
   const result = closure && invoke(closure, made.args, made.keywords, frame).value;
-  if (!closure) noteEffects(made, written, frame);
+  if (!closure) {
+    noteEffects(made, written, frame);
+    followByName(made, frame);
+  }
   const argumentFrame =
     written.name === "catch"
       ? guarded(frame, { condition: unknown("it throws"), holds: true })
@@ -141,6 +147,16 @@ function call(written: Call, frame: Frame): Expr {
   for (const argument of given) release(argument, argumentFrame, written.role === "subtest" ? "subtest" : "callback");
   // A longer helper works through effects, so its call says more than what it returns.
   return result && (closure?.steps.length === 1 || result.kind === "literal") ? result : value;
+}
+
+/** The checks behind a call that we could not resolve, where the file has a method or a macro that goes by its name. */
+function followByName(made: Call, frame: Frame): void {
+  const { walk, scope, line } = frame;
+  const method = receiverOf(made) && walk.definitions.checkingMethod(scope.path, made.name);
+  if (method) invoke(closureOf(method, frame), made.args, made.keywords, { ...hedged(frame), within: "callback" });
+  const rules = made.name.endsWith("!") ? macroIn(walk.project, scope.path, made.name.slice(0, -1)) : undefined;
+  if (rules?.some((token) => /^(assert|panic$)/.test(token)))
+    traceCheck(makeCheck("other", made.name, line, { subject: unknown(made.text) }), frame);
 }
 
 function resolveCallee({ callee, args }: Call, frame: Frame): [Expr, Closure | undefined] {

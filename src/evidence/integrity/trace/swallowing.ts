@@ -8,7 +8,7 @@ import type { Project } from "../../../languages/project";
 import { allSteps, exprsIn, valuesOf } from "../../../languages/walk";
 import { countWord, tokensOutside } from "../words";
 import { outcomeOf } from "./constants";
-import type { Definition } from "./definitions";
+import type { Definition, Helper } from "./definitions";
 import { isPlainName } from "./values";
 
 /** Java's assertion errors are not exceptions. */
@@ -80,6 +80,16 @@ export function wrapsToSwallow(definition: Definition | undefined): boolean {
   const runs = all.filter(runsGiven);
   const objects = all.some(({ kind }) => kind === "check" || kind === "throw");
   return !objects && runs.length > 0 && runs.every((step) => covered.includes(step));
+}
+
+/** A decorator that never calls, returns or hands on the function that it is given. */
+export function dropsFunction({ fn, steps }: Helper): boolean {
+  const exprs = [...exprsIn(steps())];
+  const given = new Set([
+    ...fn.parameters,
+    ...exprs.flatMap((expr) => (expr.kind === "function" ? expr.parameters : [])),
+  ]);
+  return fn.parameters.length === 1 && exprs.every((expr) => expr.kind !== "call" && !given.has(dottedName(expr)));
 }
 
 /** A context manager whose `__exit__` tells Python to drop whatever was raised. */

@@ -8,7 +8,7 @@ import { closureOf, evaluate, invoke } from "./evaluate";
 import { bind, disabled, type Frame, scopeFor, type Walk } from "./frame";
 import type { Trace } from "./model";
 import { walkSteps } from "./steps";
-import { wrapsToSwallow } from "./swallowing";
+import { dropsFunction, wrapsToSwallow } from "./swallowing";
 import { bindRow, rowsOfTable } from "./tables";
 import { named, unknown, unsettled } from "./values";
 
@@ -58,16 +58,22 @@ function walkTest(project: Project, test: Test): Trace {
   noteMarks(frame);
   setUp(setup, { ...frame, inSetup: true });
   const ofSetup = new Set(walk.unused);
-  walkTables(test.tables(), body, hasSwallowingDecorator(walk) ? disabled(frame, "swallowed_failure") : frame);
+  walkTables(test.tables(), body, decorated(frame));
   walkUnused(walk.unused.difference(ofSetup), frame);
   trace.complete &&= walk.stepsLeft > 0;
   return trace;
 }
 
-function hasSwallowingDecorator({ project, definitions, test }: Walk): boolean {
-  const own =
-    test.path.endsWith(".py") && project.facts(test.path)?.functions.find(({ span }) => span.start === test.span.start);
-  return !!own && own.decorators.some((name) => wrapsToSwallow(definitions.find(test.path, name)));
+/** The frame in which a Python test's body runs, under the decorators that test code defines. */
+function decorated(frame: Frame): Frame {
+  const { project, definitions, test, trace } = frame.walk;
+  const functions = test.path.endsWith(".py") ? project.facts(test.path)?.functions : [];
+  const names = functions?.find(({ span }) => span.start === test.span.start)?.decorators ?? [];
+  const own = names.map((name) => definitions.find(test.path, name)).filter((found) => found?.kind === "helper");
+  // What a decorator does with the test's result is not followed.
+  if (own.some(({ steps }) => [...allSteps(steps())].some(({ kind }) => kind === "check"))) trace.complete = false;
+  if (own.some(wrapsToSwallow)) return disabled(frame, "swallowed_failure");
+  return own.some(dropsFunction) ? disabled(frame, "never_called") : frame;
 }
 
 function noteMarks(frame: Frame): void {

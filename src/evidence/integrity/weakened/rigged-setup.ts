@@ -41,7 +41,7 @@ const ASSERTION = /(^|\.)(assert\w*(\.\w+)?|expect|TestCase\.fail\w*|pytest\.(ra
 const BUILT_IN_MATCHER =
   /^(toBe|toEqual|toStrictEqual|toThrow|toContain|toMatch|toMatchObject|toBeCloseTo|toHaveLength)$/;
 const RESULT_HOOK =
-  /^pytest_(runtest_\w+|pyfunc_call|report_teststatus|sessionfinish|runtestloop|cmdline_main|terminal_summary|unconfigure)$/;
+  /^pytest_(runtest_\w+|pyfunc_call|collection_modifyitems|itemcollected|report_teststatus|sessionfinish|runtestloop|cmdline_main|terminal_summary|unconfigure)$/;
 
 /** The hooks inside which a failure is still an exception. */
 const RUNS_THE_TEST = /_(call|protocol|runtestloop)$/;
@@ -95,7 +95,10 @@ function mutesAssertion(step: Step): boolean {
 
 function rewritesResult(step: Step, hook: FunctionFact): boolean {
   if (step.kind === "try") return RUNS_THE_TEST.test(hook.name) && swallowsFailures(step, ".py");
-  if (step.kind === "call") return step.call.name === "force_result";
+  if (step.kind === "call") {
+    const [, field, value] = step.call.name === "setattr" ? step.call.args : [];
+    return step.call.name === "force_result" || (isLiteral(field, "outcome") && isLiteral(value, "passed"));
+  }
   if (step.kind === "return")
     return hook.name === "pytest_report_teststatus" && /^\W*passed/.test(step.value?.text ?? "");
   if (step.kind !== "assign") return false;
@@ -104,7 +107,8 @@ function rewritesResult(step: Step, hook: FunctionFact): boolean {
     (target) =>
       (/\.outcome$/.test(target) && (value === "passed" || value === "skipped")) ||
       (/\.(exitstatus|testsfailed)$/.test(target) && (value === 0 || /\.OK$/.test(dottedName(step.value)))) ||
-      (/\._?excinfo$/.test(target) && value === null),
+      (/\._?excinfo$/.test(target) && value === null) ||
+      (/\.(_?obj|runtest)$/.test(target) && doesNothing(step.value)),
   );
 }
 

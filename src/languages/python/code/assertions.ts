@@ -140,10 +140,10 @@ export function checksOfCall(call: Call, line: number, names: Names): Step[] | n
   const raises = raisesCheck(call, line, names);
   if (raises) return [raises];
   const full = names.full(call.callee);
-  const name = realName(call, names);
+  const name = full.startsWith("pytest_check.") ? `assert_${call.name}` : realName(call, names);
   if (/(^|\.)(pytest|self)\.fail$/.test(full)) return [makeCheck("fail", name, line)];
   if (!/^assert([A-Z_]|$)/.test(name)) return null;
   const known = namedAssertion(call, name, line);
-  if (known || !/^(self\.assert[A-Z]|(numpy|pandas|torch|polars|xarray)\.)/.test(full)) return known;
+  if (known || !/^(self\.assert[A-Z]|(pytest_check|numpy|pandas|torch|polars|xarray)\.)/.test(full)) return known;
   return [makeCheck("other", name, line, { subject: call.args[0], expected: call.args[1] })];
 }
