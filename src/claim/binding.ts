@@ -1,8 +1,11 @@
+import type { Entry, Snapshot } from "../change/snapshot";
+import { memo } from "../core/memo";
 import { isWithin } from "../core/paths";
 import { pathOfTest, type Test } from "../languages/code";
 import type { Project } from "../languages/project";
+import { languageIdOf } from "../languages/registry";
 import { mayHoldTests } from "../languages/test-code";
-import type { Criterion } from "./acceptance/criteria";
+import { type Criterion, TAG } from "./acceptance/criteria";
 
 export interface Binding {
   test: Test;
@@ -18,20 +21,35 @@ export interface Bound {
   tagged: boolean;
 }
 
+const testSources = memo((snapshot: Snapshot): string[] =>
+  [...snapshot.entries().keys()].filter((path) => mayHoldTests(path) && languageIdOf(path)),
+);
+
+/** By entry, so that a file which the base and the head share is read once. */
+const tagsIn = new WeakMap<Entry, string[]>();
+
+async function filesWithTags(snapshot: Snapshot, tags: readonly string[]): Promise<string[]> {
+  const paths = tags.length > 0 ? testSources(snapshot) : [];
+  await snapshot.preload(paths);
+  return paths.filter((path) => {
+    const entry = snapshot.entry(path) as Entry;
+    if (!tagsIn.has(entry)) tagsIn.set(entry, `${path}\n${snapshot.text(path)}`.match(TAG) ?? []);
+    return tagsIn.get(entry)?.some((tag) => tags.includes(tag));
+  });
+}
+
 /** Finds the tests of each criterion in one snapshot. */
 export async function bindAll(project: Project, criteria: readonly Criterion[]): Promise<Map<Criterion, Bound>> {
   const wanted = criteria.filter(({ check }) => check === "test" || check === "preserved");
   const tags = wanted.map(({ tag }) => tag);
-  const paths = [...project.snapshot.entries().keys()];
-  const named = paths.filter((path) => path.includes("ac_") && tags.some((tag) => path.includes(tag)));
-  const files = [...new Set([...(await project.snapshot.search(tags)), ...named])].filter(mayHoldTests);
+  const files = await filesWithTags(project.snapshot, tags);
   await project.load(files);
   const candidates = files.flatMap((path) => runnable(project, path));
 
   return new Map(
     wanted.map((criterion) => {
       const byTag = candidates.flatMap((test) => tagBinding(project, test, criterion.tag));
-      const listed = criterion.tests.map((entry) => ({ entry, found: listedBindings(project, paths, entry) }));
+      const listed = criterion.tests.map((entry) => ({ entry, found: listedBindings(project, entry) }));
       const all = [...listed.flatMap(({ found }) => found), ...byTag];
       const bindings = [...new Map(all.map((each) => [JSON.stringify([each.test.id, each.row]), each])).values()];
       const unknown = listed.filter(({ found }) => found.length === 0).map(({ entry }) => entry);
@@ -58,10 +76,10 @@ function tagBinding(project: Project, test: Test, tag: string): Binding[] {
 }
 
 /** An entry names a folder, a file, a group, a test, or one row of a test. */
-function listedBindings(project: Project, paths: string[], typed: string): Binding[] {
+function listedBindings(project: Project, typed: string): Binding[] {
   const entry = typed.replace(/^\.\//, "").normalize("NFC");
   const place = pathOfTest(entry).replace(/\/$/, "");
-  const files = paths.filter((path) => isWithin(place, path.normalize("NFC")) && mayHoldTests(path));
+  const files = testSources(project.snapshot).filter((path) => isWithin(place, path.normalize("NFC")));
   const tests = files.flatMap((path) => runnable(project, path));
   if (!entry.includes("::")) {
     return tests.filter(({ uncollected }) => uncollected === null).map((test) => ({ test, row: null }));

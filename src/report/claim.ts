@@ -29,6 +29,7 @@ export function claimReport(claim: Claim, rerun: string, vsaPath: string): Repor
   const acceptanceRow: Row = { tone: "plain", text: `Acceptance: ${describeSet(acceptance)}` };
   const width = Math.max(0, ...Object.keys(cells).map(({ length }) => length));
   const quoted = new Set(criteria.map(({ output }) => output));
+  const unlisted = gaps.filter(({ kind }) => kind !== "finding");
   const next = nextSteps(claim, rerun);
   return {
     command: "claim-check",
@@ -44,7 +45,7 @@ export function claimReport(claim: Claim, rerun: string, vsaPath: string): Repor
         rows: Object.entries(cells).map(([name, cell]) => cellRow(name.padEnd(width), cell, quoted)),
       },
       findingsSection("Findings", findings),
-      { title: "Gaps", rows: gaps.map(({ message }) => ({ tone: "open", text: message })) },
+      { title: "Gaps", rows: unlisted.map(({ message }) => ({ tone: "open", text: message })) },
     ],
     next,
     findings,

@@ -5,7 +5,7 @@ import type { Snapshot } from "../change/snapshot";
 import { memo } from "../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../core/paths";
 import { oneLine } from "../core/text";
-import { type Test, testId } from "../languages/code";
+import { pathOfTest, type Test, testId } from "../languages/code";
 import type { Project } from "../languages/project";
 import { languageIdOf } from "../languages/registry";
 import { isTestCode } from "../languages/test-code";
@@ -19,6 +19,9 @@ export interface Identity {
   id: string;
   row: string | null;
 }
+
+export const testNamed = (project: Project, id: string): Test | undefined =>
+  project.tests(pathOfTest(id)).find((test) => test.id === id);
 
 /** The name of a JUnit case whose producer is not known. */
 export const plainJUnitName = ({ classname, name, file }: JUnitName): TestName => {

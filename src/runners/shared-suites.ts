@@ -4,7 +4,7 @@ import { pathOfTest, type Test } from "../languages/code";
 import type { Project } from "../languages/project";
 import { contains } from "../languages/spans";
 import { isTestCode } from "../languages/test-code";
-import type { Identity } from "./identify";
+import { type Identity, testNamed } from "./identify";
 import { titlePattern } from "./parts/titles";
 import type { Wanted } from "./runner";
 
@@ -38,7 +38,7 @@ export async function filesRunning(project: Project, test: Test, testFiles: RegE
 export function asHosted(project: Project, wanted: readonly Wanted[], reported: Identity): Identity {
   const host = pathOfTest(reported.id);
   const guests = wanted.filter(({ path, files }) => path !== host && files.includes(host));
-  if (guests.length === 0 || project.tests(host).some(({ id }) => id === reported.id)) return reported;
+  if (guests.length === 0 || testNamed(project, reported.id)) return reported;
   const fitting = guests.filter(({ names }) =>
     new RegExp(`::${names.map((name) => titlePattern(name, true)).join("::")}$`).test(reported.id),
   );

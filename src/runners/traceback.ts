@@ -17,10 +17,14 @@ export const isSameFile = (printed: string, path: string): boolean =>
 export const linesIn = (message: string, path: string): number[] =>
   placesIn(message).flatMap(({ file, line }) => (isSameFile(file, path) ? line : []));
 
+const holdsOneOf = (lines: readonly number[], { line, endLine }: Span): boolean =>
+  lines.some((one) => line <= one && one <= endLine);
+
+export const passesThrough = (message: string, path: string, span: Span): boolean =>
+  holdsOneOf(linesIn(message, path), span);
+
 /** Whether a failure arose in what runs around a test, and not in the test. Most runners report the two alike. */
 export function failedInSetUp(project: Project, test: Test, message: string): boolean {
-  const holdsOneOf = (lines: number[], { line, endLine }: Span): boolean =>
-    lines.some((one) => line <= one && one <= endLine);
   const passedThrough = linesIn(message, test.path);
   if (passedThrough.length === 0 || holdsOneOf(passedThrough, test.span)) return false;
   const setUp = test.setup().map(({ line }) => line);

@@ -10,9 +10,11 @@ import type { Contents } from "./trial";
 let numbered = 0;
 const numberOf = memo((_: Snapshot | undefined) => numbered++);
 
+const digestOf = memo((edits: Contents["edits"]) => sha256(JSON.stringify([...(edits ?? [])].sort())));
+
 /** The same for equal contents. */
 export const keyOf = ({ code, testsFrom, withRunnerConfig = false, edits }: Contents): string =>
-  `${numberOf(code)} ${numberOf(testsFrom)} ${withRunnerConfig} ${sha256(JSON.stringify([...(edits ?? [])].sort()))}`;
+  `${numberOf(code)} ${numberOf(testsFrom)} ${withRunnerConfig} ${digestOf(edits)}`;
 
 export function snapshotOf({ code, testsFrom, withRunnerConfig = false, edits }: Contents): Snapshot {
   const mixed = testsFrom ? withTests(code, testsFrom, withRunnerConfig) : code;

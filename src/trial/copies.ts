@@ -45,6 +45,7 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
   const git = lazy(() => gitFolder(repo));
   // Read once, so that every copy is given the same.
   const inputs = lazy(() => ignoredInputs(repo));
+  let firstFillMs: number | undefined;
 
   function projectFor(contents: Contents): Project {
     const key = keyOf(contents);
@@ -52,27 +53,35 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
     return projects.get(key) as Project;
   }
 
-  async function prepare(held: Held, contents: Contents): Promise<Copy> {
+  /** Brings a copy to these contents, unless it holds them already, built. */
+  async function write(held: Held, contents: Contents): Promise<void> {
     const { slot } = held;
-    const project = projectFor(contents);
-    const [around, ...parts] = await Promise.all([inputs(), git(), layoutOf(project.snapshot)]);
-    const site = { root: slot.root, cache: slot.cache, scratch: slot.scratch, project, folder: "" };
+    const { snapshot } = projectFor(contents);
+    const [around, ...parts] = await Promise.all([inputs(), git(), layoutOf(snapshot)]);
     removeTree(slot.scratch);
     mkdirSync(slot.scratch);
-    linkNeighbours(slot.root, project.snapshot);
-    if (held.key !== keyOf(contents) || !held.built || !restore(slot.root, held.built.seal)) {
-      Object.assign(held, { key: keyOf(contents), built: undefined });
-      await oneAtATime(async () => {
-        // Lets the tests in the last copy start, so that they run while this one is written.
-        await new Promise(setImmediate);
-        await fill(slot, merged([around.layout, ...parts]));
-      });
-      if (settings.buildCommand) {
-        settings.onProgress?.("building");
-        const { execution } = await runLine(site, settings.buildCommand, settings.timeoutMs);
-        held.built = { execution, seal: seal(slot.root) };
-      }
+    linkNeighbours(slot.root, snapshot);
+    if (held.key === keyOf(contents) && held.built && restore(slot.root, held.built.seal)) return;
+    Object.assign(held, { key: keyOf(contents), built: undefined });
+    await oneAtATime(async () => {
+      // Lets the tests in the last copy start, so that they run while this one is written.
+      await new Promise(setImmediate);
+      const started = performance.now();
+      await fill(slot, merged([around.layout, ...parts]));
+      firstFillMs ??= performance.now() - started;
+    });
+  }
+
+  async function build(held: Held, contents: Contents): Promise<Copy> {
+    const { root, cache, scratch } = held.slot;
+    const project = projectFor(contents);
+    const site = { root, cache, scratch, project, folder: "" };
+    if (settings.buildCommand && !held.built) {
+      settings.onProgress?.("building");
+      const { execution } = await runLine(site, settings.buildCommand, settings.timeoutMs);
+      held.built = { execution, seal: seal(root) };
     }
+    const around = await inputs();
     const lacking = around.leftOut.filter(({ why }) => why === "large" || !settings.buildCommand);
     const adviceOn: Copy["adviceOn"] = (message, path) => adviceOnLeftOut(project.snapshot, lacking, message, path);
     return { ...site, build: held.built?.execution ?? null, adviceOn };
@@ -81,9 +90,16 @@ export function openCopies(repo: Repository, settings: TrialSettings): Copies {
   return {
     projectOf: projectFor,
     use: (contents, work, alone) =>
-      pool.use({ prefer: ({ key }) => key === keyOf(contents), alone }, async (held) =>
-        work(await prepare(held, contents)),
-      ),
+      pool.use({ prefer: ({ key }) => key === keyOf(contents), alone }, async (held) => {
+        await write(held, contents);
+        // Another copy pays for itself only once a run has lasted as long as it takes to write one.
+        const timer = setTimeout(pool.grow, firstFillMs);
+        try {
+          return await work(await build(held, contents));
+        } finally {
+          clearTimeout(timer);
+        }
+      }),
     close() {
       const used = pool.drain();
       try {

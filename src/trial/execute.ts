@@ -6,9 +6,8 @@ import { pathToFileURL } from "node:url";
 import { isWithin } from "../core/paths";
 import { type Env, outputOf, type RunResult, run, shellArgv } from "../core/process";
 import { shellQuote } from "../core/text";
-import { pathOfTest } from "../languages/code";
 import type { RunnerCommand } from "../runners/detect";
-import { identify } from "../runners/identify";
+import { identify, testNamed } from "../runners/identify";
 import type { CaseResult } from "../runners/results";
 import type { Reported, Site, Wanted } from "../runners/runner";
 import { asHosted } from "../runners/shared-suites";
@@ -92,7 +91,7 @@ export function casesOf(site: Site, reported: readonly Reported[], wanted: reado
     const file = name.file && isWithin(root, name.file) ? relative(cwd, name.file) || "." : name.file;
     const message = said && shortened(portable(site, said));
     const { id, row } = asHosted(project, wanted, identify(project, folder, { ...name, file }));
-    const test = outcome === "failed" && project.tests(pathOfTest(id)).find((one) => one.id === id);
+    const test = outcome === "failed" && testNamed(project, id);
     return { id, row, outcome: test && failedInSetUp(project, test, message) ? "load_error" : outcome, message, flaky };
   });
 }

@@ -56,7 +56,7 @@ const importables = memo((snapshot: Snapshot): Importable[] => {
 });
 
 /** Writes the import guard, and returns the folder that Python is to find it in. */
-export function guardImports({ root, scratch, project: { snapshot } }: Site): string {
+export function guardImports({ root, scratch, cache, project: { snapshot } }: Site): string {
   const folder = join(scratch, "python");
   const all = importables(snapshot);
   // Two packages' `utils` or `tests` are for the runner to tell apart.
@@ -67,6 +67,7 @@ export function guardImports({ root, scratch, project: { snapshot } }: Site): st
     ORIGIN: snapshot.repo.root,
     COPY: root,
     SCRATCH: scratch,
+    BYTECODE: join(cache, "bytecode"),
     FOLDERS: Object.fromEntries(unique.map(({ name, folder }) => [name, folder])),
     PUBLISHED: unique.filter(({ published }) => published).map(({ name }) => name),
   };

@@ -2,8 +2,10 @@ import { plural } from "../core/text";
 import { KNOCK_OUT_MESSAGE, pathOfTest } from "../languages/code";
 import type { Project } from "../languages/project";
 import { commandFor, type RunnerCommand, suiteCommands } from "../runners/detect";
+import { testNamed } from "../runners/identify";
 import type { Runner, Wanted } from "../runners/runner";
 import { filesRunning } from "../runners/shared-suites";
+import { passesThrough } from "../runners/traceback";
 import { runAsWritten } from "./as-written";
 import type { Copies, Copy } from "./copies";
 import { type Ran, runRunner } from "./execute";
@@ -26,7 +28,7 @@ const NO_RUNNER =
 
 async function wantedFor(project: Project, id: string, runner: Runner | undefined): Promise<Wanted> {
   const path = pathOfTest(id);
-  const test = project.tests(path).find((one) => one.id === id);
+  const test = testNamed(project, id);
   return {
     id,
     path,
@@ -120,11 +122,7 @@ async function runGroup(
 /** Corrects a reading by what the runner could not know. */
 function qualified({ project, build, adviceOn }: Copy, { id, path }: Wanted, reading: Reading): Reading {
   const { outcome, message } = reading;
-  const marks =
-    project
-      .tests(path)
-      .find((test) => test.id === id)
-      ?.skips.filter(({ condition }) => condition === null) ?? [];
+  const marks = testNamed(project, id)?.skips.filter(({ condition }) => condition === null) ?? [];
   // Jest and Vitest report a pass when the body of such a test fails.
   if (marks.some(({ kind }) => kind === "expected_failure") && (outcome === "passed" || outcome === "failed")) {
     return { ...reading, outcome: "skipped", message: "It is marked as expected to fail." };
@@ -139,6 +137,13 @@ function qualified({ project, build, adviceOn }: Copy, { id, path }: Wanted, rea
   return advice ? { ...reading, outcome: "load_error", message: `${advice}\n${message}`, advice } : reading;
 }
 
+/** The error is in the test's set-up or its own lines, so no cutting will help. A compiler's warnings name lines too. */
+function isOwnFault(project: Project, { id, message, cases }: TestResult): boolean {
+  if (cases.some(({ outcome }) => outcome === "load_error")) return true;
+  const test = testNamed(project, id);
+  return test !== undefined && !/^\W*warning/im.test(message) && passesThrough(message, test.path, test.span);
+}
+
 /** Tries the tests that could not load without their neighbours: first together, then apart where they need different things. */
 async function retryIsolated(
   trial: Trial,
@@ -149,7 +154,9 @@ async function retryIsolated(
 ): Promise<TestResult[]> {
   const project = trial.copies.projectOf(contents);
   const latest = new Map(results.map((result) => [result.id, result]));
-  const unloaded = (): Wanted[] => tests.filter(({ id }) => latest.get(id)?.outcome === "load_error");
+  const hopeless = new Set(results.filter((result) => isOwnFault(project, result)).map(({ id }) => id));
+  const unloaded = (): Wanted[] =>
+    tests.filter(({ id }) => latest.get(id)?.outcome === "load_error" && !hopeless.has(id));
   const tried = new Set<string>();
   const attempt = async (group: Wanted[]): Promise<void> => {
     const { edits, needs } = isolate(project, group, command);

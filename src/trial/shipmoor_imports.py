@@ -7,7 +7,7 @@ import os
 import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
-from shipmoor_places import COPY, FOLDERS, ORIGIN, PUBLISHED, SCRATCH
+from shipmoor_places import BYTECODE, COPY, FOLDERS, ORIGIN, PUBLISHED, SCRATCH
 
 
 def _inside(folder, path):
@@ -74,16 +74,28 @@ def stray_module():
     return None
 
 
-def cache_bytecode():
-    """Lets the copy keep bytecode for its next run, while installed packages stay untouched."""
-    write = SourceFileLoader.set_data
+def _keep_bytecode():
+    """Keeps the copy's bytecode in the copy. That of installed packages, which uv leaves uncompiled, goes to our cache."""
+    get_code, get_data, set_data = SourceFileLoader.get_code, SourceFileLoader.get_data, SourceFileLoader.set_data
 
-    def write_in_copy(self, path, data, **options):
-        if _inside(COPY, path):
-            write(self, path, data, **options)
+    def get_and_keep_code(self, name):
+        before, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+        try:
+            return get_code(self, name)
+        finally:
+            sys.dont_write_bytecode = before
 
-    SourceFileLoader.set_data = write_in_copy
-    sys.dont_write_bytecode = False
+    def read(self, path):
+        is_kept = isinstance(path, str) and path.endswith(".pyc") and _is_installed(path) and not os.path.exists(path)
+        return get_data(self, BYTECODE + path if is_kept else path)
+
+    def write(self, path, data, **options):
+        if _is_installed(path):
+            set_data(self, BYTECODE + path, data, **options)
+        elif _inside(COPY, path):
+            set_data(self, path, data, **options)
+
+    SourceFileLoader.get_code, SourceFileLoader.get_data, SourceFileLoader.set_data = get_and_keep_code, read, write
 
 
 def run_next_sitecustomize():
@@ -101,3 +113,4 @@ _PREFIXES = [prefix for prefix in _PREFIXES if _inside(ORIGIN, prefix)]
 
 sys.path[:] = map(_in_copy, sys.path)
 sys.meta_path.insert(0, CopyFinder)
+_keep_bytecode()

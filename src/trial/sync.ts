@@ -9,6 +9,7 @@ import {
   readdirSync,
   rmSync,
   symlinkSync,
+  unlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
@@ -54,8 +55,9 @@ function sweep(root: string, folders: ReadonlySet<string>, isCurrent: (path: str
       const path = inFolder(folder, entry.name);
       if (entry.isDirectory() && folders.has(path)) visit(path);
       else if (entry.isDirectory() && entry.name === "__pycache__") hasBytecode = true;
-      else if (!entry.isDirectory() && !folders.has(path) && isCurrent(path)) kept.add(path);
-      else removeTree(`${root}/${path}`);
+      else if (entry.isDirectory()) removeTree(`${root}/${path}`);
+      else if (!folders.has(path) && isCurrent(path)) kept.add(path);
+      else unlinkSync(`${root}/${path}`);
     }
     // Python would take bytecode for current if only the size and the second matched.
     for (const name of hasBytecode ? readdirSync(`${root}/${folder}/__pycache__`) : []) {

@@ -269,6 +269,19 @@ describe("cells", () => {
     expect(check(changed({ ...FIX, "package-lock.json": "{}" }, failing)).verdict).toBe("BLOCKED");
   });
 
+  test("a file that no longer loads blocks without another whole run, and one that never did is a gap", () => {
+    const runs = join(scratchFolder(), "runs");
+    const base = {
+      "test/count.test.js": tests(`fs.appendFileSync("${runs}", "x");`, "counts"),
+      "test/fits.test.js": `import { fits } from "../src/rates.js";\n${tests("assert.ok(fits(1));", "fits")}`,
+    };
+    const without = { ...FIX, "src/rates.js": source("ceil").replace("export function fits", "function fits") };
+    expect(check(changed(without, base)).evidence.tests.summary).toContain("test/fits.test.js");
+    expect(readFileSync(runs, "utf8")).toBe("x");
+    const never = { "test/fits.test.js": base["test/fits.test.js"].replaceAll("fits", "gone") };
+    expect(check(changed(FIX, never)).gaps).toMatchObject([{ kind: "already_failing" }]);
+  });
+
   test("the base's build command is used while it still runs", () => {
     const base = { ".shipmoor.yaml": "build: { command: ./make.sh }", "make.sh": "#!/bin/sh\nexit 1\n" };
     const head = { ...FIX, ".shipmoor.yaml": "build: { command: 'true' }" };

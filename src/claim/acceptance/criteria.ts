@@ -31,6 +31,8 @@ export const MAX_CRITERIA = 200;
 
 export const normalText = (text: string): string => oneLine(text.normalize("NFC"));
 
+export const TAG = /ac_[0-9a-f]{8}/g;
+
 export const tagOf = (text: string): string => `ac_${sha256(normalText(text)).slice(0, 8)}`;
 
 const words = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string().trim().min(1));

@@ -2,9 +2,9 @@
 
 import type { Change } from "../../change/change";
 import type { Snapshot } from "../../change/snapshot";
-import { pathOfTest } from "../../languages/code";
 import { projectOf } from "../../languages/project";
 import { namesDependencies } from "../../runners";
+import { testNamed } from "../../runners/identify";
 import { type CaseResult, isFailure } from "../../runners/results";
 import type { Trials, Unexplained } from "../../trial/trial";
 
@@ -26,11 +26,7 @@ const isAmong =
 
 /** Runs those of the tests that the snapshot has, on their own. */
 async function runAlone(trials: Trials, code: Snapshot, ids: readonly string[]): Promise<CaseResult[]> {
-  const exists = (id: string): boolean =>
-    projectOf(code)
-      .tests(pathOfTest(id))
-      .some((test) => test.id === id);
-  const select = [...new Set(ids)].filter(exists);
+  const select = [...new Set(ids)].filter((id) => testNamed(projectOf(code), id));
   if (select.length === 0) return [];
   const { tests } = await trials.tests({ code, select });
   return [...tests.values()].flatMap(({ cases }) => cases);
@@ -38,6 +34,20 @@ async function runAlone(trials: Trials, code: Snapshot, ids: readonly string[]):
 
 const bothSides = (change: Change, trials: Trials, ids: readonly string[]): Promise<[CaseResult[], CaseResult[]]> =>
   Promise.all([runAlone(trials, change.head, ids), baseMayExcuse(change) ? runAlone(trials, change.base, ids) : []]);
+
+/** Whether a file that did not load is the change's doing. One of its tests can tell, which spares two whole runs. */
+async function newlyUnloadable(change: Change, trials: Trials, { id }: CaseResult): Promise<boolean> {
+  const loadsIn = async (code: Snapshot): Promise<boolean | undefined> => {
+    const sample = projectOf(code)
+      .tests(id)
+      .find(({ uncollected, skips }) => !uncollected && skips.length === 0);
+    const result = sample && (await trials.tests({ code, select: [sample.id] })).tests.get(sample.id);
+    return result && result.outcome !== "load_error";
+  };
+  const mayBeOld = baseMayExcuse(change) && change.base.has(id);
+  const [now, before] = await Promise.all([loadsIn(change.head), !mayBeOld || loadsIn(change.base)]);
+  return now === false && before === true;
+}
 
 export async function triage(change: Change, trials: Trials, failures: CaseResult[]): Promise<Triage> {
   const [atHead, atBase] = await bothSides(
@@ -51,6 +61,8 @@ export async function triage(change: Change, trials: Trials, failures: CaseResul
   // One sure breakage settles the cell, and the rest are not blamed on the change unseen.
   const broken = unexplained.filter(isAmong(atHead));
   if (unexplained.length === 0 || broken.length > 0) return { broken, already, flaky: [] };
+  const file = unexplained.find(({ id, outcome }) => outcome === "load_error" && change.head.has(id));
+  if (file && (await newlyUnloadable(change, trials, file))) return { broken: [file], already, flaky: [] };
 
   // What fails only among the other tests, or names no test, needs the whole suite to tell.
   const [again, before] = await Promise.all([

@@ -1,4 +1,5 @@
 import type { Change } from "../../change/change";
+import { lazy } from "../../core/memo";
 import { isStatePath } from "../../core/state";
 import type { Code } from "../../languages/code";
 import type { Declaration, Facts, FunctionFact, Span } from "../../languages/facts";
@@ -29,7 +30,7 @@ export interface Delta {
   functions: ChangedFunction[];
   declarations: ChangedDeclaration[];
   /** It edits values that existing code may read: a constant, a table, a top-level statement or a data file. */
-  editsValues: boolean;
+  editsValues(): boolean;
   /** Every changed file that is not test code. */
   paths: string[];
   /** The source files whose code differs. */
@@ -41,20 +42,21 @@ export const addedNames = (changed: readonly Changed<{ name: string }>[]): Reado
 
 interface Version {
   facts: Facts;
-  code: Code;
+  /** Most files of a large change are told apart by their text alone, and are never looked at so closely. */
+  code(): Code;
 }
 
 const DATA_FILE = /\.(json|ya?ml|toml|csv|tsv|xml|ini|cfg|properties|sql|html|jinja2?|j2|tmpl|hbs|po)$/i;
 
 function versionOf(project: Project, path: string | null): Version | null {
-  const [facts, code] = path === null ? [] : [project.facts(path), project.code(path)];
-  return facts && code ? { facts, code } : null;
+  const facts = path === null ? null : project.facts(path);
+  return facts && { facts, code: () => project.code(facts.path) as Code };
 }
 
 /** The code of a span, less the named parts in it, which are compared on their own. */
 function ownCode({ facts, code }: Version, span: Span, parts: readonly { span: Span }[] = facts.functions): string {
   const inner = parts.map((part) => part.span).filter((other) => other !== span && contains(span, other));
-  return code.tokens(span, inner).join(" ");
+  return code().tokens(span, inner).join(" ");
 }
 
 const textOf = ({ facts }: Version, span: Span): string => facts.source.slice(span.start, span.end);
@@ -74,9 +76,9 @@ export async function deltaOf(change: Change): Promise<Delta> {
   return {
     functions: [...files.flatMap(({ edited }) => edited), ...withoutMoved(files)],
     declarations: files.flatMap(({ declarations }) => declarations),
-    editsValues:
-      files.some(({ editsValues }) => editsValues) ||
-      product.some(({ path, status }) => status !== "deleted" && DATA_FILE.test(path)),
+    editsValues: () =>
+      product.some(({ path, status }) => status !== "deleted" && DATA_FILE.test(path)) ||
+      files.some((file) => file.editsValues()),
     paths: product.map(({ path }) => path),
     sourcePaths: files.filter(({ differs }) => differs).map(({ path }) => path),
   };
@@ -108,7 +110,7 @@ interface FileDelta {
   added: Located[];
   removed: Located[];
   declarations: ChangedDeclaration[];
-  editsValues: boolean;
+  editsValues(): boolean;
 }
 
 const NO_FUNCTIONS = { source: "", functions: [] };
@@ -127,7 +129,7 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
   const added = functions.added.filter(canDisable);
 
   const declared = pairUp(base?.facts.declarations ?? [], head?.facts.declarations ?? [], (each) => each.qualifiedName);
-  const tokensOf = (version: Version | null, { span }: Declaration) => new Set(version?.code.tokens(span));
+  const tokensOf = (version: Version | null, { span }: Declaration) => new Set(version?.code().tokens(span));
   const redeclared = declared.pairs
     .filter((pair) => differ(pair.base.span, pair.head.span))
     .map((pair) => ({
@@ -136,18 +138,20 @@ function compareFile(path: string, base: Version | null, head: Version | null): 
     }));
   const declarations = [...redeclared, ...declared.added.map(as("added"))].filter(({ item }) => isProduct(item));
 
-  const statementsDiffer = base !== null && head !== null && looseStatements(base) !== looseStatements(head);
+  const statementsDiffer = lazy(
+    () => base !== null && head !== null && looseStatements(base) !== looseStatements(head),
+  );
   const removed = [...functions.removed, ...declared.removed].some(isProduct);
   return {
     path,
-    differs: !base || !head || removed || statementsDiffer || edited.length + added.length + declarations.length > 0,
+    differs: !base || !head || removed || edited.length + added.length + declarations.length > 0 || statementsDiffer(),
     edited: edited
       .filter((pair) => canDisable(pair.head))
       .map((pair) => ({ ...as("edited")(pair.head), was: textOf(base as Version, pair.base.span) })),
     added: head ? added.map((fn) => ({ fn, version: head })) : [],
     removed: base ? functions.removed.map((fn) => ({ fn, version: base })) : [],
     declarations,
-    editsValues: statementsDiffer || redeclared.some(({ item }) => isProduct(item)),
+    editsValues: () => redeclared.some(({ item }) => isProduct(item)) || statementsDiffer(),
   };
 }
 

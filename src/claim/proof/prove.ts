@@ -1,8 +1,10 @@
+import { lazy } from "../../core/memo";
 import { nameOf } from "../../core/paths";
 import type { Test } from "../../languages/code";
 import { mayHoldTests } from "../../languages/test-code";
 import { exprsIn } from "../../languages/walk";
 import type { Binding } from "../binding";
+import { CHECK_THE_RESULT, findCause, SURFACE_ONLY } from "./cause";
 import {
   type Conclusion,
   cannotCheck,
@@ -13,15 +15,12 @@ import {
   type TestConclusion,
   unlessPassed,
 } from "./conclusion";
-import { addedNames, type Delta } from "./delta";
-import { crashedInProduct, failedAnAssertion, failedOnSurface, lacksName, mayLackName, missedFile } from "./failure";
-import { failedInBoth, type Observation, sharedTrial, type Trial } from "./observation";
+import { addedNames } from "./delta";
+import { crashedInProduct, failedAnAssertion } from "./failure";
+import { failedInBoth, type Observation, sharedTrial } from "./observation";
 import { type Plan, planFor } from "./plan";
 import { baseWithNewTests, type Prover } from "./prover";
-import { checkedDeclaration, checksOwnCalls, type Reading, readTest } from "./reading";
-
-/** How many functions are knocked out one at a time, for a test that cannot load without all of them. */
-const MOST_ALONE = 5;
+import { checksOwnCalls, type Reading, readTest } from "./reading";
 
 /** Finds out, for each bound test of each criterion, whether it passes because of the change. */
 export function proveAll(prover: Prover, byCriterion: readonly Binding[][]): Promise<TestConclusion[]> {
@@ -34,12 +33,23 @@ export function proveAll(prover: Prover, byCriterion: readonly Binding[][]): Pro
   );
 }
 
-const CHECK_THE_RESULT = "Have the test call the changed code and check what comes back.";
 const STAND_ALONE = "Have the test set up what it needs, and call the changed code itself.";
-const SURFACE_ONLY = "looks for a name, a file or source text, which is no proof";
 
 async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): Promise<Conclusion> {
-  const [head, base, delta] = await Promise.all([observe(plan.head), observe(plan.base), prover.delta()]);
+  const read = lazy(async () => readTest(prover.head, test, await prover.delta()));
+  // A test that checks a new function will need the knock-out, which then need not wait for the base's retries.
+  const headThenKnockOut = async (): Promise<Observation> => {
+    const [head, reading, { functions }] = await Promise.all([observe(plan.head), read(), prover.delta()]);
+    const checksNewCode = reading.real.length > 0 && !addedNames(functions).isDisjointFrom(reading.names);
+    if (head.outcome === "passed" && checksNewCode) await observe(plan.knockOut);
+    return head;
+  };
+  const [head, base, delta, reading] = await Promise.all([
+    headThenKnockOut(),
+    observe(plan.base),
+    prover.delta(),
+    read(),
+  ]);
   const notPassing = await unlessPassed(
     head,
     () => observe(plan.headAgain),
@@ -59,15 +69,15 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
     );
   }
 
-  const reading = readTest(prover.head, test, delta);
   const weakness = weaknessOf(prover, reading, base);
   if (weakness) return cannotCheck(weakness, CHECK_THE_RESULT);
 
-  const [again, apart, knockedOut, isOld] = await Promise.all([
+  const [again, apart, isOld] = await Promise.all([
     base.outcome === "failed" ? observe(plan.baseAgain) : null,
     plan.headApart && !checksOwnCalls(reading, delta) ? observe(plan.headApart) : null,
-    delta.functions.length > 0 ? observe(plan.knockOut) : null,
     passedBeforeTheChange(prover, test, base, observe),
+    // Started now, so that it runs beside the others.
+    delta.functions.length > 0 && observe(plan.knockOut),
   ]);
   if (apart && apart.outcome !== "passed")
     return cannotCheck("passes only beside the tests of other criteria", STAND_ALONE, apart.message);
@@ -77,40 +87,7 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   if (flipped?.size === 0) return flaky("without the change", base.message);
   if (isOld) return provesNothing("is an old test that passed before the change");
 
-  const proven = (how: string): Conclusion =>
-    flipped
-      ? { result: "satisfied", proof: "failed_at_base", reason: `fails without the change${how}` }
-      : { result: "satisfied", proof: "needs_change", reason: `cannot load without the change${how}` };
-  const onSurface = failedOnSurface(base, test, reading) || missedFile(base, reading, delta);
-  const suspects = onSurface || failsForNewName(base, reading, delta) ? "added" : "all";
-  const inquiry = { plan, observe, delta, reading, flipped };
-  const [noticed, needsOnlyNames] = await Promise.all([
-    noticesKnockOut(inquiry, suspects),
-    suspects === "all" && mayLackName(base) && passesUndone(inquiry),
-  ]);
-  if (noticed && !needsOnlyNames) {
-    return proven(", and fails with the changed code knocked out");
-  }
-  const declaration = checkedDeclaration(reading, delta);
-  if (declaration) return proven(`, and checks the value of ${declaration.item.qualifiedName}`);
-  if (onSurface) return cannotCheck(SURFACE_ONLY, CHECK_THE_RESULT);
-  // Through unchanged code, a test can still feel an edited constant, or a value that changed code computes on loading.
-  const changesValues = delta.editsValues || knockedOut?.outcome === "load_error";
-  const classes = delta.declarations.filter(({ item }) => item.kind === "class");
-  const namesNewCode = !addedNames([...delta.functions, ...classes]).isDisjointFrom(
-    reading.names.union(reading.strings),
-  );
-  const testsBehaviour = !lacksName(base) && !reading.looksAround && reading.surface.length === 0 && !namesNewCode;
-  if (changesValues && testsBehaviour && suspects === "all") return proven(", which edits a value that the code reads");
-
-  if (!knockedOut || (suspects === "added" && addedNames(delta.functions).size === 0))
-    return cannotCheck("checks no result and no value that the change added or edited", CHECK_THE_RESULT);
-  if (knockedOut.outcome === "passed" || knockedOut.outcome === "failed") {
-    const remedy = `${CHECK_THE_RESULT} If that should be empty or false, check a case where it is not, too.`;
-    return cannotCheck("still passes with the changed code knocked out", remedy);
-  }
-  const { reason, output } = noResult(knockedOut, "with the changed code knocked out");
-  return cannotCheck(reason, "Call the changed code inside the test, and not while its file loads.", output);
+  return findCause({ test, plan, observe, delta, reading, base, flipped });
 }
 
 /** A build that fails at base for no reason to do with the tests would keep any test from loading there. */
@@ -151,63 +128,4 @@ async function passedBeforeTheChange(
     return false;
   const trial = sharedTrial(prover.trials, "plain base", () => ({ code: prover.change.base, select: [earlier.id] }));
   return (await observe(() => trial({ test: earlier, row: null }))).outcome === "passed";
-}
-
-interface Inquiry {
-  plan: Plan;
-  observe: Observe;
-  delta: Delta;
-  reading: Reading;
-  /** The rows that fail at base; null when the test cannot load there. */
-  flipped: ReadonlySet<string> | null;
-}
-
-/** Naming something new fails at base, and calling an edited function fails in the knock-out, with no check of either. */
-function failsForNewName(
-  base: Observation,
-  { names, usedNames, surface }: Reading,
-  { functions, declarations }: Delta,
-): boolean {
-  return (
-    (mayLackName(base) || surface.length > 0) &&
-    !addedNames([...functions, ...declarations]).isDisjointFrom(names) &&
-    addedNames(declarations).isDisjointFrom(usedNames)
-  );
-}
-
-/** Where the text does not show which new name a test trips on, this tells whether names are all that it needs. */
-async function passesUndone({ plan, observe, delta, reading }: Inquiry): Promise<boolean> {
-  const usesNewValue = !addedNames(delta.declarations).isDisjointFrom(reading.usedNames);
-  if (usesNewValue || !delta.functions.some(({ how }) => how === "edited")) return false;
-  return (await observe(plan.undone)).outcome === "passed";
-}
-
-/** Whether the test fails with the suspects knocked out: all the changed functions, or only the added ones. */
-async function noticesKnockOut(
-  { plan, observe, delta, reading, flipped }: Inquiry,
-  suspects: "all" | "added",
-): Promise<boolean> {
-  const functions = delta.functions.filter(({ how }) => suspects === "all" || how === "added");
-  if (functions.length === 0) return false;
-  const seen: Observation[] = [];
-  const failsInAny = async (trials: Trial[]): Promise<boolean> => {
-    for (const trial of trials) {
-      const observation = await observe(trial);
-      seen.push(observation);
-      if (observation.outcome === "failed" && !flipped?.isSubsetOf(observation.passedRows)) return true;
-    }
-    return false;
-  };
-  const together = functions.length < delta.functions.length ? plan.addedEmptied : plan.knockOut;
-  // A throw goes unnoticed by a test that expects one, and gives no result in code that runs as the file loads.
-  if (await failsInAny(functions.some(({ how }) => how === "edited") ? [together, plan.emptied] : [together]))
-    return true;
-  if (seen.at(-1)?.outcome !== "load_error") return false;
-  // A fixture, or the file as it loads, needs one of them. The test may call it again, or check another.
-  if (await failsInAny([plan.insideTests(functions)])) return true;
-  if (functions.length === 1 || seen.at(-1)?.outcome !== "load_error") return false;
-  const { named = [], others = [] } = Object.groupBy(functions, ({ item }) =>
-    reading.names.has(item.name) || reading.strings.has(item.name) ? "named" : "others",
-  );
-  return failsInAny([...named, ...others.toReversed()].slice(0, MOST_ALONE).map(plan.alone));
 }

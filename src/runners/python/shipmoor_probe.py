@@ -22,11 +22,6 @@ def is_chosen(file, names):
     return CHOSEN is None or (file, tuple(names)) in _wanted
 
 
-def cache_bytecode():
-    if _guard:
-        _guard.cache_bytecode()
-
-
 @contextlib.contextmanager
 def inside_test():
     """Tells knocked-out code that loading and set-up are over."""

@@ -1,6 +1,7 @@
 """A pytest plugin that chooses tests by their exact names, and reports each as it begins and ends."""
 
 import os
+import sys
 
 import pytest
 
@@ -17,7 +18,8 @@ _session = {"root": "", "reports": True}
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests():
-    probe.cache_bytecode()
+    # pytest keeps the test files that it rewrites only if Python may write bytecode. Its plugins are loaded by now.
+    sys.dont_write_bytecode = "shipmoor_imports" not in sys.modules
     yield
 
 

@@ -122,6 +122,5 @@ def main():
         sys.exit(not Runner().run(unittest.TestSuite(chosen_tests())).wasSuccessful())
 
 
-probe.cache_bytecode()
 if __name__ == "__main__":
     main()
