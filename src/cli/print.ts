@@ -19,7 +19,7 @@ export async function deliver(text: string): Promise<void> {
   });
 }
 
-export const sayJson = (value: unknown): void => console.log(toJson(value));
+export const sayJson = (value: unknown): Promise<void> => deliver(toJson(value));
 
 /** Rows of cells, lined up. */
 export function columns(rows: readonly string[][]): string {

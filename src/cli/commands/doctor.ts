@@ -17,7 +17,7 @@ export const command = defineCommand({
     const ok = !anyFailed(checks);
     const count = (wanted: string): number => checks.filter(({ status }) => status === wanted).length;
     const tally = `${plural(count("failed"), "problem")}, ${plural(count("warning"), "warning")}`;
-    if (json) sayJson({ schema_version: "shipmoor.doctor.v1", ok, version: VERSION, checks });
+    if (json) await sayJson({ schema_version: "shipmoor.doctor.v1", ok, version: VERSION, checks });
     else sayChecks(`${ok ? "OK" : "NOT OK"}  ${tally}`, checks);
     return ok ? EXIT.pass : EXIT.gate;
   },

@@ -44,7 +44,7 @@ export const command = defineCommand({
       const known = listings().flatMap(({ id, rule: { name } }) => [name, id]);
       throw unknownWord("rule", rule, known, "Run `shipmoor rules` for the list.");
     }
-    if (json) sayJson({ schema_version: "shipmoor.explain.v1", rules: asked.map(jsonOf) });
+    if (json) await sayJson({ schema_version: "shipmoor.explain.v1", rules: asked.map(jsonOf) });
     else say([...Map.groupBy(asked, ({ rule }) => rule).values()].map(explanation).join("\n\n\n"));
     return EXIT.pass;
   },

@@ -17,7 +17,7 @@ export const command = defineCommand({
   },
   async run({ target = ".", print, schema }) {
     if (schema) {
-      sayJson(configJsonSchema());
+      await sayJson(configJsonSchema());
       return EXIT.pass;
     }
     const { repo } = await locate(target);

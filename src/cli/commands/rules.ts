@@ -27,7 +27,7 @@ export const command = defineCommand({
       severity,
       summary,
     }));
-    if (json) sayJson({ schema_version: "shipmoor.rules.v1", rules });
+    if (json) await sayJson({ schema_version: "shipmoor.rules.v1", rules });
     else say(table());
     return EXIT.pass;
   },

@@ -35,7 +35,7 @@ export const command = defineCommand({
     const trust = trustOf(flags);
     const checks = await verifyStatement(path, (await locateInGit(".")).repo, trust);
     const verified = !anyFailed(checks);
-    if (flags.json) sayJson({ schema_version: "shipmoor.verify.v1", verified, statement: path, checks });
+    if (flags.json) await sayJson({ schema_version: "shipmoor.verify.v1", verified, statement: path, checks });
     else sayChecks(`${verified ? "VERIFIED" : "NOT VERIFIED"}  ${path}`, checks);
     return verified ? EXIT.pass : EXIT.gate;
   },

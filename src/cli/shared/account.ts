@@ -27,7 +27,8 @@ export function accountCommand(
     async run({ json }) {
       const authority = embeddedAuthority();
       const { text, data } = authority ? await managed(authority) : open;
-      if (json) sayJson({ schema_version: `shipmoor.${name}.v1`, edition: authority ? "managed" : "open", ...data });
+      if (json)
+        await sayJson({ schema_version: `shipmoor.${name}.v1`, edition: authority ? "managed" : "open", ...data });
       else say(text);
       return EXIT.pass;
     },

@@ -49,7 +49,7 @@ export const command = defineCommand({
       intent.goal_text === null
         ? [{ text: "Give --intent-ticket or --intent-prompt, or write a goal in the acceptance set." }]
         : [];
-    if (flags.json) sayJson({ schema_version: "shipmoor.intent.v1", ...intent });
+    if (flags.json) await sayJson({ schema_version: "shipmoor.intent.v1", ...intent });
     else console.log(renderSections([{ title: null, rows: [intentRow(intent)] }], next, useColor()));
     return EXIT.pass;
   },

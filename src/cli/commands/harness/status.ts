@@ -10,7 +10,7 @@ export const command = defineCommand({
   args: JSON_ARG,
   async run({ json }) {
     const status = await harnessStatus(await currentRepository());
-    if (json) sayJson(status);
+    if (json) await sayJson(status);
     else say(describeHarness(status));
     return EXIT.pass;
   },

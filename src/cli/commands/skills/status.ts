@@ -9,7 +9,7 @@ export const command = defineCommand({
   args: JSON_ARG,
   async run({ json }) {
     const status = skillsStatus((await currentRepository()).root);
-    if (json) sayJson(status);
+    if (json) await sayJson(status);
     else say(describeSkills(status));
     return EXIT.pass;
   },

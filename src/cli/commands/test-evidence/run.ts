@@ -59,7 +59,7 @@ export const command = defineCommand({
       for (const flush of Object.values(streams)) flush();
     });
     const next = passed.status === "not_checked" && passed.next ? [passed.next] : [];
-    if (json) sayJson({ schema_version: "shipmoor.test-evidence-run.v1", passed });
+    if (json) await sayJson({ schema_version: "shipmoor.test-evidence-run.v1", passed });
     else console.log(`\n${renderSections([{ title: "Test evidence", rows: [passedRow(passed)] }], next, useColor())}`);
     return EXITS[passed.status];
   },
