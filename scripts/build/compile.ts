@@ -16,11 +16,18 @@ export interface CompileOptions {
  * The parts of Bun that are left out. It cannot work them out itself, since a native addon might call anything.
  * Calling one throws ERR_FEATURE_REMOVED, so take its name off this list before using it.
  */
-const UNUSED = `bun-jsc bundler color cron csrf dialogs ffi fs-router http3 image inspector json5
-  markdown node-vm password plugin process-report profiler redis s3 secrets shell source-maps sql temporal terminal test
-  udp url-pattern webassembly websocket webview worker`.split(/\s+/);
+const UNUSED = `alloc-unsafe brotli bun-info bun-jsc bundler color cookie cron csrf dialogs diff execve ffi fs-router
+  http2 http3 image inspector interpreter ipc json5 macros markdown mmap module-graph node-vm open-in-editor password
+  plugin process-report profiler redis reload s3 secrets serialize shadow-realm shell source-maps sql temporal terminal
+  test udp url-pattern webassembly websocket webview worker`.split(/\s+/);
 
-const MACHINE_CODE = { aot: true, functionSource: false, trim: { remove: UNUSED, locales: ["en"] } };
+const MACHINE_CODE = {
+  aot: true,
+  functionSource: false,
+  // With no interpreter, a library that would generate code has to be told, so that it takes its other way.
+  disallowCodeGenerationFromStrings: "strict",
+  trim: { remove: UNUSED, locales: ["en"] },
+};
 
 export async function compile({
   outfile,

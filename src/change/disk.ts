@@ -31,11 +31,16 @@ export function diskEntry(root: string, path: string): Entry | null {
 
 const LIST_UNIGNORED = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
 
+export interface DiskSnapshot extends Snapshot {
+  /** The files that it has answered for so far. */
+  found(): string[];
+}
+
 /**
  * Each folder is read when it is first asked about, so this costs the same in a repository of any size. Unlike a
  * work tree from `readWorkTree`, it answers for ignored files too, though it does not list them.
  */
-export function diskSnapshot(repo: Repository): Snapshot {
+export function diskSnapshot(repo: Repository): DiskSnapshot {
   const { root, commonDir } = repo;
 
   // Names are compared here, since some file systems ignore their case.
@@ -48,11 +53,13 @@ export function diskSnapshot(repo: Repository): Snapshot {
     return new Map(items.filter(isOwn).map((item) => [item.name, item]));
   });
 
-  const entry = memo((path: string) => {
-    const item = itemAt(path);
-    if (item?.isSymbolicLink()) return unstoredEntry(path, MODE.symlink);
-    return item?.isFile() ? unstoredEntry(path, MODE.file) : undefined;
-  });
+  const found = new Map<string, Entry>();
+  function entry(path: string): Entry | undefined {
+    const item = found.has(path) ? undefined : itemAt(path);
+    if (item?.isFile() || item?.isSymbolicLink())
+      found.set(path, unstoredEntry(path, item.isFile() ? MODE.file : MODE.symlink));
+    return found.get(path);
+  }
   const children = memo((folder: string) => (itemsIn(folder).size > 0 ? new Set(itemsIn(folder).keys()) : undefined));
 
   const walk = (folder: string): string[] =>
@@ -63,11 +70,14 @@ export function diskSnapshot(repo: Repository): Snapshot {
       new Map(
         listed()
           .flatMap((path) => entry(path) ?? [])
-          .map((found) => [found.path, found]),
+          .map((each) => [each.path, each]),
       ),
   );
   const named = (name: string): string[] => listed().filter((path) => nameOf(path) === name && entry(path));
 
   const search = commonDir === null ? undefined : grep(repo, ["--untracked"]);
-  return makeSnapshot(workTreeOf(repo), { entries, entry, children, named }, search);
+  return {
+    ...makeSnapshot(workTreeOf(repo), { entries, entry, children, named }, search),
+    found: () => [...found.keys()],
+  };
 }

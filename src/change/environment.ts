@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { orElse } from "../core/errors";
 import { memo } from "../core/memo";
 import { decodeText } from "../core/text";
 import { git, gitSync, type Repository, records } from "./git";
@@ -18,14 +19,6 @@ export interface Environment {
   ignores(...paths: string[]): boolean;
   /** The ignored files that exist. A wholly ignored folder is one item that ends in "/". */
   ignored(): Promise<string[]>;
-}
-
-function orElse<T>(read: () => T, fallback: T): T {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
 }
 
 export const environmentOf = memo(({ root, commonDir }: Repository): Environment => {

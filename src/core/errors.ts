@@ -47,3 +47,12 @@ export function attempt<T>(work: () => T): T | ShipmoorError {
     throw error;
   }
 }
+
+/** What `read` gives, or `fallback` if it throws. */
+export function orElse<T>(read: () => T, fallback: T): T {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

@@ -1,5 +1,7 @@
 // Manifests, settings and events are other programs' data: any field may hold anything.
 
+import { orElse } from "./errors";
+
 export type Fields = Record<string, unknown>;
 
 export const isRecord = (value: unknown): value is Fields =>
@@ -17,18 +19,12 @@ export const listOf = (value: unknown): unknown[] => (value === undefined || val
 export const stringsOf = (value: unknown): string[] => listOf(value).filter((item) => typeof item === "string");
 
 /** Undefined for a text that does not parse. */
-export function parsed(parse: () => unknown): unknown {
-  try {
-    return parse();
-  } catch {
-    return undefined;
-  }
-}
+export const parsed = (parse: () => unknown): unknown => orElse(parse, undefined);
 
 /** Undefined for a file that is missing or does not parse. */
 export function parseFields(
   text: string | null,
   parse: (text: string) => unknown = Bun.JSONC.parse,
 ): Fields | undefined {
-  return text === null ? undefined : (parsed(() => fieldsOf(parse(text))) as Fields | undefined);
+  return text === null ? undefined : orElse<Fields | undefined>(() => fieldsOf(parse(text)), undefined);
 }

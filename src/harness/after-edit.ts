@@ -6,10 +6,11 @@ import { isStatePath } from "../core/state";
 import { checkIntegrity } from "../evidence/integrity/integrity";
 import { scan } from "../scan/scan";
 import { byKey, feedback, keyPrefixOf } from "./feedback";
+import { glanceAt } from "./glance";
 import { endPause } from "./origin";
 import { type Context, NOTHING, type Outcome } from "./outcome";
 import type { Session } from "./session";
-import { glanceAt, openWork, type Work } from "./work";
+import { openWork, type Work } from "./work";
 
 const TOLD = "told-";
 /** An agent that takes a refusal for a failed write makes the same edit again. */
@@ -48,7 +49,8 @@ async function reviewEdit({ repo, session }: Context, edited?: string[]): Promis
   if (glance) {
     const first = await review(glance, edited);
     const known = new Set(session.names());
-    if ([...byKey(first.found).keys()].every((key) => known.has(TOLD + key))) return first;
+    const hasNews = [...byKey(first.found).keys()].some((key) => !known.has(TOLD + key));
+    if (!hasNews && !glance.wasMisled()) return first;
   }
   return review(await openWork(session, repo), edited);
 }

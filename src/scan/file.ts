@@ -34,8 +34,7 @@ function factsOf(project: Project, path: string): Omit<Facts, "language"> | null
     return facts?.syntaxError ? { ...blankFacts(path, facts.source), syntaxError: facts.syntaxError } : facts;
   }
   const { snapshot } = project;
-  const entry = snapshot.entry(path);
-  const read = entry && isRegular(entry) ? sourceOf(snapshot, path) : null;
+  const read = isRegular(snapshot.entry(path)) ? sourceOf(snapshot, path) : null;
   if (!read || typeof read === "string") return null;
   return { ...blankFacts(path, read.source), imports: isComponent(path) ? importsOfComponent(path, read.source) : [] };
 }

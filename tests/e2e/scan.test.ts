@@ -32,6 +32,12 @@ describe("scan", () => {
     expect(loosened("low")).toMatchObject([{ rule_id: "gate.loosened" }]);
   });
 
+  test("scripts are still parsed when addresses are too few for raw transfer", () => {
+    const { root } = makeRepo({}, { "a.ts": "debugger;\n" });
+    const result = exec(["sh", "-c", 'ulimit -v 4000000 2>/dev/null; "$0" scan --json', BINARY], { cwd: root });
+    expect(result.json().findings).toMatchObject([{ rule_id: "typescript.debug.debugger" }]);
+  });
+
   test("an empty change suggests a flag", () => {
     expect(makeRepo(MEDIUM).run(["scan", "--staged"]).stdout).toContain("--changed");
   });

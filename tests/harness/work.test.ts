@@ -156,6 +156,16 @@ describe("after an edit", () => {
     expect(said(agent.edit("test/more.test.js", gutted(testFile("other words"))))).toContain("tests.weakened");
   });
 
+  test("a stale build that git ignores does not hide a missing name", () => {
+    const agent = started(undefined, {
+      ".gitignore": "lib/*.js\n",
+      "lib/a.ts": "export const a = 1;\n",
+      "lib/b.ts": "",
+    });
+    agent.repo.write({ "lib/a.js": "export const old = 1;\n" });
+    expect(said(agent.edit("lib/b.ts", 'export { old } from "./a.js";\n'))).toContain("phantom_symbol");
+  });
+
   test("a flood of findings stays within the agent's cap", () => {
     const imports = Array.from({ length: 300 }, (_, n) => `import "./${"x".repeat(200)}${n}.js";\n`).join("");
     const [{ hookSpecificOutput }] = agentAtWork("codex").edit(`src/${"y".repeat(200)}.js`, imports);

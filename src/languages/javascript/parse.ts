@@ -1,18 +1,12 @@
 import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser";
+import { orElse } from "../../core/errors";
 import { lazy } from "../../core/memo";
 import type { Facts } from "../facts";
 import { isTooDeep } from "./depth";
 import { isDeclarationFile, isTypeScript } from "./file-kinds";
 
 /** Raw transfer is three times as quick as JSON, but it reserves 6 GiB of addresses, which `ulimit -v` can refuse. */
-const canTransferRaw = lazy(() => {
-  try {
-    parseSync("empty.ts", "", { rawTransfer: true });
-    return true;
-  } catch {
-    return false;
-  }
-});
+const canTransferRaw = lazy(() => orElse(() => Boolean(parseSync("empty.ts", "", { rawTransfer: true })), false));
 
 function parseWith(path: string, source: string, options: ParserOptions = {}): ParseResult {
   const typed = isDeclarationFile(path) ? "dts" : path.endsWith("x") ? "tsx" : "ts";
