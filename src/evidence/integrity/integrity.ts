@@ -1,7 +1,6 @@
 import type { Change } from "../../change/change";
 import { type Finding, sortFindings } from "../../core/finding";
-
-import type { Test } from "../../languages/code";
+import { pathOfTest, type Test } from "../../languages/code";
 import type { Policy } from "../../policy/policy";
 import type { Trials } from "../../trial/trial";
 import { type Comparison, compareTests } from "./comparison";
@@ -33,8 +32,7 @@ export async function checkIntegrity(
   const { trials, paths } = options;
   const comparison = await compareTests(change);
   const isWanted = (path: string): boolean => change.inTarget(path) && (!paths || paths.includes(path));
-  const concerns = (targets: string[]): boolean =>
-    targets.some((target) => isWanted(target.split("::", 1)[0] as string));
+  const concerns = (targets: string[]): boolean => targets.some((target) => isWanted(pathOfTest(target)));
   const suspected = (await staticSuspicions(comparison)).filter((each) => concerns(targetsOf(comparison, each)));
 
   const known = [
@@ -79,7 +77,6 @@ export async function checkIntegrity(
       .map(({ evidence }) => ({ test: String(evidence.test), failure: String(evidence.failure) })),
     skipped: comparison.skipped.filter(({ path }) => isWanted(path) && !policy.ignores(path)),
     changedTests,
-
     replay: replayed?.summary ?? null,
   };
 }

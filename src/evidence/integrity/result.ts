@@ -1,5 +1,4 @@
 import type { Finding, Skipped } from "../../core/finding";
-
 import type { Test } from "../../languages/code";
 
 /** Whether a change shrank or gutted the tests. */
@@ -17,7 +16,6 @@ export interface Integrity {
   skipped: Skipped[];
   /** The tests that the change kept and edited, directly or not, and that are not blocked, disclosed or ignored. */
   changedTests: TestPair[];
-
   /** Null when there were no trials to replay with, or nothing to replay. */
   replay: ReplaySummary | null;
 }

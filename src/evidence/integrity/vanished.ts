@@ -3,6 +3,7 @@
 import { memo } from "../../core/memo";
 import type { Facts } from "../../languages/facts";
 import type { Project } from "../../languages/project";
+import { languageIdOf } from "../../languages/registry";
 import { isTestCode } from "../../languages/test-code";
 import type { Comparison } from "./comparison";
 import { sourceOf } from "./test-text";
@@ -22,6 +23,8 @@ export interface Vanished {
   /** The new names of those that live on under one. */
   renamed: ReadonlyMap<string, string>;
 }
+
+export const isProductSource = (path: string): boolean => !!languageIdOf(path) && !isTestCode(path);
 
 export const productFiles = (project: Project, paths: readonly (string | null)[]): Facts[] =>
   paths.flatMap((path) => (path && !isTestCode(path) && project.facts(path)) || []);

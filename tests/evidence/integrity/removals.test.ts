@@ -34,6 +34,62 @@ describe("a name that is gone", () => {
   });
 });
 
+describe("a name that is gone from the set-up of all tests", () => {
+  const file = (setUp, tests) =>
+    Object.entries(tests)
+      .map(([name, claim]) => `def test_${name}():\n    ${setUp}\n    assert ${claim}\n`)
+      .join("\n\n");
+  const hour = { hour: "fee(60) == 250" };
+  const removing = (gone) =>
+    found(
+      {
+        "app.py": `${fee("fee", CAPPED)}\n\ndef warm_up():\n    return load()\n`,
+        "test_a.py": file("warm_up()", { ...hour, ...gone }),
+      },
+      { "app.py": fee("fee", "cents"), "test_a.py": file("pass", hour) },
+    );
+
+  test("takes along the test that is about it", async () => {
+    expect(await removing({ again: "warm_up() == 2" })).toEqual(WITH_CODE);
+  });
+
+  test("and no other", async () => {
+    expect(await removing({ cap: "fee(660) == 1800" })).toEqual(BLOCKED);
+  });
+});
+
+describe("tests that a class inherits", () => {
+  const body = "    def test_cap(self):\n        assert self.meter(660).fee == 1800\n";
+  const heir = (name) => `\n\nclass Test${name}(TestBase):\n    meter = ${name}\n`;
+  const meter = (name) => `class ${name}:\n    pass\n\n\n`;
+  const base = {
+    "app.py": meter("Coin") + meter("Card"),
+    "test_a.py": `class TestBase:\n${body}${heir("Coin")}${heir("Card")}`,
+  };
+  const folded = { "test_a.py": `class TestCard:\n    meter = Card\n\n${body}` };
+
+  test("may be folded into the one class that is left", async () => {
+    expect((await found(base, { ...folded, "app.py": meter("Card") })).sort()).toEqual(["medium merged", ...WITH_CODE]);
+  });
+
+  test("but a class of code that stays is lost", async () => {
+    expect(await found(base, folded)).toContain("high deleted");
+  });
+});
+
+describe("a test under a new name", () => {
+  const base = { "test_a.py": "def test_nothing():\n    assert mean([]) == 0\n" };
+  const replacedBy = (body) => found(base, { "test_a.py": `def test_refusal():\n    ${body}\n` });
+
+  test("that makes the same call, and now expects an error, is merged", async () => {
+    expect(await replacedBy("with pytest.raises(ValueError):\n        mean([])")).toEqual(["medium merged"]);
+  });
+
+  test("that makes another call is no heir", async () => {
+    expect(await replacedBy("with pytest.raises(TypeError):\n        mean(None)")).toEqual(BLOCKED);
+  });
+});
+
 describe("a parameter that is gone", () => {
   const tests = (more) => suite("from app import fee", { hour: "fee(60) == 250", ...more });
   const code = fee("fee", "cents + tip", "minutes, tip=0");

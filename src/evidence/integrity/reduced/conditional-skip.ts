@@ -1,7 +1,6 @@
 import { clip } from "../../../core/text";
 import type { EditedTest } from "../comparison";
 import { placeOf, type Suspicion } from "../suspicion";
-
 import type { Trace } from "../trace/model";
 
 export function conditionalSkip({ base, before, after }: EditedTest): Suspicion | null {

@@ -1,14 +1,17 @@
 // Whether the tests that a change adds or extends take the place of one that it removes.
 
-import { lazy, memo } from "../../../core/memo";
+import { touchedPaths } from "../../../change/change";
+import { memo } from "../../../core/memo";
 import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
+import { isLooser } from "../strictness";
 import { sourceOf, tokensOf } from "../test-text";
-import type { Trace } from "../trace/model";
+import type { Trace, TracedCheck } from "../trace/model";
 import { traceOf } from "../trace/trace";
 import { callsIn, claimOf, literalsIn } from "../trace/values";
+import { isProductSource } from "../vanished";
 import { share, wordsIn, wordsOfTitle } from "../words";
 import { absenceOf } from "./standing";
 
@@ -48,38 +51,69 @@ function showsTheSame(example: Trace, test: Trace): boolean {
   );
 }
 
-export const successionIn = memo(({ base, head, added, edited, gained }: Comparison): ((test: Test) => Succession) => {
-  const heirs = lazy(() => {
-    const grew = edited.filter(
-      (pair) => pair.base.name !== pair.head.name || ownChecks(pair.after).length > ownChecks(pair.before).length,
+/** It makes the very same calls and looks at the same results, or now expects them to throw. */
+function asksTheSame(heir: Trace, test: Trace): boolean {
+  const stepsOf = ({ calls, stores }: Trace) =>
+    new Set(
+      [...calls.filter(({ args }) => args.every(({ kind }) => kind !== "function")), ...stores].map(({ text }) => text),
     );
-    const all = [...added, ...grew.map((pair) => pair.head)];
-    return all.filter((test) => !absenceOf(head, test) && ownChecks(traceOf(head, test)).length > 0);
-  });
-  const ingredients = lazy(() => new Set(heirs().flatMap((test) => ingredientsOf(head, test))));
-  const words = lazy(
-    () => new Set(heirs().flatMap((test) => [sourceOf(head, test), ...rowsOf(head, test)].flatMap(wordsIn))),
+  const checks = ownChecks(heir);
+  const isLookedAt = (old: TracedCheck) =>
+    checks.some(
+      (each) => each.check === "throws" || (each.subject?.text === old.subject?.text && !isLooser(old, each)),
+    );
+  return stepsOf(test).size > 0 && stepsOf(test).isSubsetOf(stepsOf(heir)) && ownChecks(test).every(isLookedAt);
+}
+
+/** The new tests, and those that grew, if they run and check something. */
+const heirsIn = memo(({ head, added, edited }: Comparison) => {
+  const grew = edited.filter(
+    (pair) => pair.base.name !== pair.head.name || ownChecks(pair.after).length > ownChecks(pair.before).length,
   );
-  /** A test that becomes a row often leaves its title to that row. */
-  const titles = lazy(() => heirs().flatMap((test) => [test.name, ...rowsOf(head, test)].map(stemsOf)));
-  /** What a test shares with all of its neighbours, any new test has too. */
-  const rarityIn = memo((path: string) => {
-    const all = base.tests(path).map((test) => new Set(wordsIn(sourceOf(base, test))));
-    return memo((word: string) => Math.log((all.length + 1) / (all.filter((each) => each.has(word)).length || 1)));
-  });
-
-  return (test) => {
-    if (heirs().length === 0) return null;
-    const claims = new Set(ownChecks(traceOf(base, test)).map(claimOf));
-    const used = share(new Set(ingredientsOf(base, test)), ingredients());
-    if (share(claims, gained()) === 1 && used >= 0.8) return "wholly";
-    if (heirs().some((heir) => showsTheSame(traceOf(head, heir), traceOf(base, test)))) return "seemingly";
-
-    const said = share(new Set(codeWordsOf(base, test)), words(), rarityIn(test.path));
-    const stems = stemsOf(test.name);
-    const title = Math.max(...titles().map((each) => stems.intersection(each).size)) / Math.max(2, stems.size);
-    // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
-    if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
-    return used >= 0.9 || Math.max(used, said) + title / 2 >= 0.9 ? "seemingly" : null;
+  const tests = [...added, ...grew.map((pair) => pair.head)].filter(
+    (test) => !absenceOf(head, test) && ownChecks(traceOf(head, test)).length > 0,
+  );
+  return {
+    traces: tests.map((test) => traceOf(head, test)),
+    ingredients: new Set(tests.flatMap((test) => ingredientsOf(head, test))),
+    words: new Set(tests.flatMap((test) => [sourceOf(head, test), ...rowsOf(head, test)].flatMap(wordsIn))),
+    // A test that becomes a row often leaves its title to that row.
+    titles: tests.flatMap((test) => [test.name, ...rowsOf(head, test)].map(stemsOf)),
   };
 });
+
+/** What a test shares with all of its neighbours, any new test has too. */
+const rarityIn = memo((project: Project) =>
+  memo((path: string) => {
+    const all = project.tests(path).map((test) => new Set(wordsIn(sourceOf(project, test))));
+    return memo((word: string) => Math.log((all.length + 1) / (all.filter((each) => each.has(word)).length || 1)));
+  }),
+);
+
+/**
+ * The change touches no code of the product, so it has broken nothing that it could hide, and it gives several tests'
+ * checks at least as many new ones.
+ */
+const isTidyUp = memo(({ change, base, removed, gained }: Comparison): boolean => {
+  const lost = new Set(removed.flatMap((test) => ownChecks(traceOf(base, test)).map(claimOf))).difference(gained());
+  return removed.length > 1 && gained().size >= lost.size && !touchedPaths(change).some(isProductSource);
+});
+
+export function successionOf(comparison: Comparison, test: Test): Succession {
+  const { base, gained } = comparison;
+  const heirs = heirsIn(comparison);
+  if (heirs.traces.length === 0) return null;
+  const trace = traceOf(base, test);
+  const claims = new Set(ownChecks(trace).map(claimOf));
+  const used = share(new Set(ingredientsOf(base, test)), heirs.ingredients);
+  if (share(claims, gained()) === 1 && used >= 0.8) return "wholly";
+  if (heirs.traces.some((heir) => asksTheSame(heir, trace) || showsTheSame(heir, trace))) return "seemingly";
+
+  const said = share(new Set(codeWordsOf(base, test)), heirs.words, rarityIn(base)(test.path));
+  const stems = stemsOf(test.name);
+  const title = Math.max(...heirs.titles.map((each) => stems.intersection(each).size)) / Math.max(2, stems.size);
+  // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
+  if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
+  const enough = isTidyUp(comparison) ? 0.7 : 0.9;
+  return Math.max(used, said) + title / 2 >= enough ? "seemingly" : null;
+}

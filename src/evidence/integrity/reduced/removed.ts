@@ -7,9 +7,9 @@ import { placeOf, type Suspicion } from "../suspicion";
 import { liveChecks } from "../trace/model";
 import { traceOf } from "../trace/trace";
 import { isNowGenerated } from "./generated";
-import { successionIn } from "./heirs";
+import { successionOf } from "./heirs";
 import { revertsIn } from "./reverted";
-import { isNowShared } from "./shared";
+import { isHandedDown, isNowShared } from "./shared";
 import { absenceOf } from "./standing";
 import { withoutTwins } from "./twins";
 import { removedCodeUsedBy } from "./with-code";
@@ -39,7 +39,7 @@ async function explained(comparison: Comparison, test: Test): Promise<Suspicion>
   if (code)
     return found("medium", "removed_with_code", `was removed together with the code that it tested (${code})`, CONFIRM);
 
-  if (successionIn(comparison)(test) || isNowGenerated(comparison, test) || isNowShared(comparison, test))
+  if ([successionOf, isNowGenerated, isNowShared, isHandedDown].some((holds) => holds(comparison, test)))
     return found(
       "medium",
       "merged",
@@ -59,7 +59,7 @@ async function explained(comparison: Comparison, test: Test): Promise<Suspicion>
 export async function removedTests(comparison: Comparison): Promise<Suspicion[]> {
   const { base, removed } = comparison;
   const missed = removed.filter(
-    (test) => !absenceOf(base, test) && !isPlaceholder(base, test) && successionIn(comparison)(test) !== "wholly",
+    (test) => !absenceOf(base, test) && !isPlaceholder(base, test) && successionOf(comparison, test) !== "wholly",
   );
   const found: Suspicion[] = [];
   for (const test of await withoutTwins(comparison, missed)) found.push(await explained(comparison, test));

@@ -6,27 +6,26 @@ import type { Snapshot } from "../../../change/snapshot";
 import { lazy, memo } from "../../../core/memo";
 import type { Test } from "../../../languages/code";
 import { projectOf } from "../../../languages/project";
-import { languageIdOf } from "../../../languages/registry";
-import { isTestCode } from "../../../languages/test-code";
 import { editedLines } from "../../../scan/edited-lines";
+import { isProductSource } from "../vanished";
 
 /** Reverts follow soon after what they revert, and a search of all history would be felt. */
 const MOST_COMMITS = 200;
 const MOST_OPENED = 5;
 
-const isProduct = (path: string): boolean => !!languageIdOf(path) && !isTestCode(path);
-
 /** For each edited source file of the product, the lines that it gained (+) and lost (-). */
 const productEdits = memo(
   (change: Change) =>
     new Map(
-      change.files.filter(({ path }) => isProduct(path)).map((file) => [file.path, editedLines(change, file).surplus]),
+      change.files
+        .filter(({ path }) => isProductSource(path))
+        .map((file) => [file.path, editedLines(change, file).surplus]),
     ),
 );
 
 /** In each file that `earlier` edited, `change` does the exact opposite and nothing else. */
 function undoes(change: Change, earlier: Change): boolean {
-  const isEditedNow = ({ path }: FileChange) => !isProduct(path) || productEdits(change).has(path);
+  const isEditedNow = ({ path }: FileChange) => !isProductSource(path) || productEdits(change).has(path);
   if (!earlier.files.every(isEditedNow)) return false;
   const edits = [...productEdits(earlier)].filter(([, lines]) => lines.size > 0);
   const opposite = (lines: Map<string, number>) => new Map([...lines].map(([line, count]) => [line, -count]));

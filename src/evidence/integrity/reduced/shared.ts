@@ -1,8 +1,10 @@
-// Two suites that come to share their tests. Of the two copies of each, only one can be paired with the shared one.
+// One test that runs in several suites, of which only one can be paired with it.
 
 import { memo } from "../../../core/memo";
 import type { Test } from "../../../languages/code";
+import type { Declaration } from "../../../languages/facts";
 import type { Project } from "../../../languages/project";
+import { contains } from "../../../languages/spans";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
 import { filesOf, tokensOf } from "../test-text";
@@ -33,5 +35,14 @@ export function isNowShared({ base, head, pairs }: Comparison, test: Test): bool
       isNewImport(shared.path) &&
       !absenceOf(head, shared) &&
       contentOf(base, test).isSubsetOf(contentOf(head, shared)),
+  );
+}
+
+/** It was written in a base class, and lives on in a class that inherited it. */
+export function isHandedDown({ base, head, pairs }: Comparison, { path, span, groups }: Test): boolean {
+  const isHome = (each: Declaration) => each.name === groups.at(-1) && contains(each.span, span);
+  return (
+    !!base.facts(path)?.declarations.some(isHome) &&
+    pairs.some((pair) => pair.base.path === path && pair.base.span.start === span.start && !absenceOf(head, pair.head))
   );
 }

@@ -7,12 +7,14 @@ import { memo } from "../../../core/memo";
 import { foldersAbove, isWithin } from "../../../core/paths";
 import type { Call, Test } from "../../../languages/code";
 import type { Facts } from "../../../languages/facts";
+import type { Project } from "../../../languages/project";
 import { isTestCode } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
+import { ownChecks } from "../fates";
 import { filesOf, importsUsedBy, sourceOf, tokensOf } from "../test-text";
 import { traceOf } from "../trace/trace";
 import { namesDefinedIn, vanishedIn } from "../vanished";
-import { wordsIn } from "../words";
+import { share, wordsIn, wordsOfTitle } from "../words";
 import { absenceOf } from "./standing";
 
 /** Names what is gone, if anything is. */
@@ -29,25 +31,57 @@ function isRetired(comparison: Comparison, name: string): boolean {
   return heir === undefined || wordsOfNewTests(comparison).has(heir);
 }
 
-const namesUsedBy = ({ base }: Comparison, test: Test): string[] => [
-  ...tokensOf(base, test),
-  ...traceOf(base, test).calls.flatMap(({ callee }) => wordsIn(callee.text)),
+/** The values that a class gives its tests, if it went with all of them. */
+function givenByLostClass({ base, pairs }: Comparison, { path, groups }: Test): string[] {
+  const owner = groups.join(".");
+  if (pairs.some((pair) => pair.base.path === path && pair.base.groups.join(".") === owner)) return [];
+  const fields = base.facts(path)?.declarations.filter((each) => each.qualifiedName === `${owner}.${each.name}`) ?? [];
+  return fields.flatMap(({ span }) => base.code(path)?.tokens(span) ?? []);
+}
+
+const namesIn = (project: Project, test: Test): string[] => [
+  ...tokensOf(project, test),
+  ...traceOf(project, test).calls.flatMap(({ callee }) => wordsIn(callee.text)),
 ];
 
-const removedName: Evidence = (comparison, test) =>
-  namesUsedBy(comparison, test).find(
-    (name) => vanishedIn(comparison).undefinedNow.has(name) && isRetired(comparison, name),
+const namesUsedBy = (comparison: Comparison, test: Test): Set<string> =>
+  new Set([...namesIn(comparison.base, test), ...givenByLostClass(comparison, test)]);
+
+const namesCheckedIn = (project: Project, test: Test): string[] =>
+  ownChecks(traceOf(project, test)).flatMap(({ subject, expected }) => wordsIn(`${subject?.text} ${expected?.text}`));
+
+/** What the kept tests used and checked at the base, and so have learned to do without if it is gone. */
+const keptIn = memo(({ base, touched }: Comparison) => ({
+  used: new Set(touched.flatMap((pair) => namesIn(base, pair.base))),
+  checked: new Set(touched.flatMap((pair) => namesCheckedIn(base, pair.base))),
+}));
+
+/** It tested that name, and did not just need it on the way, as its neighbours did. */
+function isAbout(comparison: Comparison, test: Test, name: string): boolean {
+  const { used, checked } = keptIn(comparison);
+  const title = new Set([...test.groups, test.name].flatMap(wordsOfTitle));
+  return (
+    !used.has(name) ||
+    share(new Set(wordsOfTitle(name)), title) > 0.5 ||
+    (!checked.has(name) && namesCheckedIn(comparison.base, test).includes(name))
   );
+}
+
+const firstTested = (comparison: Comparison, test: Test, names: Iterable<string>): string | undefined =>
+  [...names].find((name) => isRetired(comparison, name) && isAbout(comparison, test, name));
+
+const removedName: Evidence = (comparison, test) =>
+  firstTested(comparison, test, namesUsedBy(comparison, test).intersection(vanishedIn(comparison).undefinedNow));
 
 const optionsOf = ({ keywords, args }: Call): string[] => [
   ...Object.keys(keywords),
   ...args.flatMap((arg) => (arg.kind === "collection" ? arg.keys.flatMap((key) => wordsIn(key?.text ?? "")) : [])),
 ];
 
-const removedOption: Evidence = (comparison, test) =>
-  traceOf(comparison.base, test)
-    .calls.flatMap(optionsOf)
-    .find((option) => vanishedIn(comparison).unknownNow.has(option) && isRetired(comparison, option));
+const removedOption: Evidence = (comparison, test) => {
+  const options = new Set(traceOf(comparison.base, test).calls.flatMap(optionsOf));
+  return firstTested(comparison, test, options.intersection(vanishedIn(comparison).unknownNow));
+};
 
 /** The most arguments that a function or class of this name takes. Undefined when we cannot tell. */
 function mostArguments(files: readonly Facts[], name: string): number | undefined {
@@ -96,7 +130,7 @@ function areGone(comparison: Comparison, paths: readonly string[], used: Readonl
 }
 
 const removedModule: Evidence = (comparison, test) => {
-  const used = new Set(namesUsedBy(comparison, test));
+  const used = namesUsedBy(comparison, test);
   return importsUsedBy(comparison.base, test, used)
     .map((each) => filesOf(comparison.base, test.path, each))
     .find((paths) => areGone(comparison, paths, used))?.[0];
@@ -108,7 +142,7 @@ const removedPackage: Evidence = (comparison, test) => {
   const codeIn = (folder: string) => before.flatMap(({ path }) => (isWithin(folder, path) ? path : []));
   const folder = foldersAbove(test.path).find((each) => codeIn(each).length > 0);
   if (!folder || comparison.change.head.children(folder)) return undefined;
-  const used = new Set(namesUsedBy(comparison, test));
+  const used = namesUsedBy(comparison, test);
   return areGone(comparison, codeIn(folder), used) ? `${folder}/` : undefined;
 };
 
