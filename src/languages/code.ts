@@ -31,14 +31,11 @@ export interface Removable {
 /** What a knocked-out function throws or panics with. */
 export const KNOCK_OUT_MESSAGE = "shipmoor knock-out";
 
-/** The environment variable that a runner's probe sets from the end of a test's set-up to the end of the test. */
-export const INSIDE_TEST = "SHIPMOOR_INSIDE_TEST";
-
 export interface KnockOut {
   fn: FunctionFact;
   /** `empty` returns the language's empty value, or panics where none can be written. */
   mode: "empty" | "throw";
-  /** Leaves it whole unless `INSIDE_TEST` is set. Only for the languages whose probes set that. */
+  /** Leaves it whole during loading and set-up, in a language whose runners can tell it when those are over. */
   insideTests?: boolean;
 }
 

@@ -9,6 +9,7 @@ import { manifestsIn } from "../languages/javascript/resolve/manifests";
 import { pythonInstallation } from "../languages/python/environment";
 import { installedIn } from "../languages/python/resolver/installed";
 import { isManifest, readManifest } from "../languages/python/resolver/manifests";
+import { namesDependencies } from "../runners";
 import { isAside } from "../runners/suite-files";
 
 export interface Bump {
@@ -100,10 +101,9 @@ function inFile(change: Change, file: FileChange): Bump[] {
     );
   }
   if (nameOf(path) === "package.json") return inPackageJson(change, file);
-  // tox installs each version that it lists into an environment of its own.
-  return isManifest(path) && nameOf(path) !== "tox.ini" ? inPython(change, file) : [];
+  return isManifest(path) ? inPython(change, file) : [];
 }
 
 /** The installed dependencies for which the change asks another version. Go, Rust and Java fetch their own. */
 export const bumpsIn = (change: Change): Bump[] =>
-  change.files.flatMap((file) => (isAside(file.path) ? [] : inFile(change, file)));
+  change.files.flatMap((file) => (namesDependencies(file.path) && !isAside(file.path) ? inFile(change, file) : []));

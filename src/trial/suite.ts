@@ -93,29 +93,51 @@ async function runWhole(suite: Suite, run: RunnerCommand): Promise<Part> {
   return { ...part, cases, notRun: [...part.notRun, ...new Set([...advice.values()].filter((text) => text !== null))] };
 }
 
-function runUnread({ copies, settings, contents }: Suite, command: SuiteCommand): Promise<Part> {
+/** `stoppedEarly`: a failure may have kept other tests from running. */
+function runUnread(
+  { copies, settings, contents }: Suite,
+  command: SuiteCommand,
+): Promise<Part & { stoppedEarly?: boolean }> {
   return copies.use(contents, async (copy) => {
     const ran = await runAsWritten(copy, command, settings);
     const part = partOf(ran, command.runs[0]?.runner);
     // Its failures come with no message of their own, so there is no telling which of them missed something we left out.
     const advice = ran.execution.exitCode ? copy.adviceOn(ran.execution.output, "") : null;
     if (advice) return { ...part, cases: [], notRun: [...part.notRun, advice] };
-    const stopped = `${nameOf(ran.execution)} stops at a failure, so not all of its tests ran. Mend that failure, or set tests.command to one that goes on.`;
-    const isCutShort = part.cases.some(isFailure) && (command.stopsAtFailure || ran.narrowed);
-    return isCutShort ? { ...part, notRun: [...part.notRun, stopped] } : part;
+    return { ...part, stoppedEarly: part.cases.some(isFailure) && (command.stopsAtFailure || ran.narrowed) };
   });
 }
 
-async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> {
-  const asWritten = async (): Promise<Part[]> => [await runUnread(suite, command)];
-  if (command.besides === "more" || (suite.settings.testCommand && command.besides === "linting")) return asWritten();
+async function runEach(suite: Suite, { runs }: SuiteCommand): Promise<Part[]> {
   const parts: Part[] = [];
-  for (const run of command.runs) parts.push(await runWhole(suite, run));
+  for (const run of runs) parts.push(await runWhole(suite, run));
+  return parts;
+}
+
+/** Runs a line as it is. If it stops at a failure, which may be an old one, its runners finish the job where they can. */
+async function runLineToItsEnd(suite: Suite, command: SuiteCommand): Promise<Part[]> {
+  const written = await runUnread(suite, command);
+  if (!written.stoppedEarly) return [written];
+  const parts = await runEach(suite, command);
+  const failures = parts.flatMap(({ cases }) => cases.filter(isFailure));
+  // The line's other steps may have built or set up what the tests need.
+  const faresAlike =
+    failures.every(({ outcome }) => outcome !== "load_error") &&
+    written.cases.filter(isFailure).every(({ id }) => failures.some((one) => one.id === id));
+  if (faresAlike) return parts;
+  const stopped = `\`${command.line}\` stops at a failure, so not all of its tests ran. Mend that failure, or set tests.command to one that goes on.`;
+  return [{ ...written, notRun: [...written.notRun, stopped] }];
+}
+
+async function runCommand(suite: Suite, command: SuiteCommand): Promise<Part[]> {
+  if (command.besides === "more" || (suite.settings.testCommand && command.besides === "linting"))
+    return runLineToItsEnd(suite, command);
+  const parts = await runEach(suite, command);
   // A package script's linters are not tests. But `tsc` may also have been there to build what it runs.
   const passedNothing = parts.every(
     ({ counts, executions }) => !counts?.passed && executions.every(({ trouble }) => !trouble),
   );
-  return passedNothing && command.besides === "linting" ? asWritten() : parts;
+  return passedNothing && command.besides === "linting" ? runLineToItsEnd(suite, command) : parts;
 }
 
 function unexplainedIn({ cases, counts, executions }: Part): Unexplained[] {

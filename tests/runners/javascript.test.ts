@@ -186,13 +186,17 @@ test("a failure stays a failure beside an ignored dist/ that it has nothing to d
   expect(outcomes(await runAtHead(repo, ["a.test.js::fails"]))).toEqual({ fails: "failed" });
 });
 
-test("a failure that stops a chain of runs leaves the suite unfinished", async () => {
-  const repo = makeNodeRepo({
-    "package.json": JSON.stringify({ scripts: { test: "date && jest a.test && jest" } }),
-    "a.test.js": 'test("known bug", () => expect(1).toBe(2));',
-    "b.test.js": 'test("later", () => {});',
-  });
-  expect((await runSuite(repo)).notRun).toEqual([expect.stringContaining("stops at a failure")]);
+test("a failure that stops a chain of runs does not hide the later tests", async () => {
+  const suiteWith = (later) =>
+    runSuite(
+      makeNodeRepo({
+        "package.json": JSON.stringify({ scripts: { test: "touch made.js && jest a.test && jest b.test" } }),
+        "a.test.js": 'test("known bug", () => expect(1).toBe(2));',
+        "b.test.js": `${later}\ntest("later", () => {});`,
+      }),
+    );
+  expect(await suiteWith("")).toMatchObject({ counts: { passed: 1, failed: 1 }, notRun: [] });
+  expect((await suiteWith('require("./made.js");')).notRun).toEqual([expect.stringContaining("stops at a failure")]);
 });
 
 test("a script's globs and variables work as they do under npm", async () => {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Change } from "../../change/change";
-import { inputIn, type Snapshot } from "../../change/snapshot";
+import { inputIn, MODE, type Snapshot } from "../../change/snapshot";
 import { usageError } from "../../core/errors";
 import { readInputBytes } from "../../core/files";
 import { inFolder } from "../../core/paths";
@@ -50,6 +50,11 @@ function applicablePath({ files, head }: Change, intent: string | undefined): st
 export function findSet(change: Change, intent: string | undefined, typedPath?: string): FoundSet | null {
   const { base, head, repo, untracked } = change;
   const path = typedPath ? fromRoot(repo.root, typedPath) : applicablePath(change, intent);
+  if (head.entry(path)?.mode === MODE.symlink)
+    throw usageError(
+      `acceptance set malformed: ${path}: it is a symlink`,
+      "Name the file itself with --acceptance PATH.",
+    );
   // A set that git ignores, or that lies outside the repository, can be read but is not approved.
   const onDisk = resolve(repo.root, path);
   const readsDisk = (typedPath !== undefined || head.kind === "worktree") && existsSync(onDisk);

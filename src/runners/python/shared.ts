@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import type { Snapshot } from "../../change/snapshot";
-import { inFolder, isWithin } from "../../core/paths";
+import { inFolder, isWithin, nameOf } from "../../core/paths";
 import type { Env } from "../../core/process";
 import { pythonEnvironment } from "../../languages/python/environment";
 import { placeProbe } from "../parts/probes";
@@ -22,7 +22,8 @@ export const PYTHON = {
     const {
       isManifest,
     }: typeof import("../../languages/python/resolver/manifests") = require("../../languages/python/resolver/manifests");
-    return isManifest(path);
+    // What tox lists goes into environments of its own.
+    return (isManifest(path) && nameOf(path) !== "tox.ini") || /^constraints.*\.txt$/.test(nameOf(path));
   },
   launcher: pythonLauncher,
 } satisfies Partial<Runner>;

@@ -25,11 +25,11 @@ def is_chosen(file, names):
 @contextlib.contextmanager
 def inside_test():
     """Tells knocked-out code that loading and set-up are over."""
-    os.environ["SHIPMOOR_INSIDE_TEST"] = "1"
+    sys.shipmoor_inside_test = True
     try:
         yield
     finally:
-        os.environ.pop("SHIPMOOR_INSIDE_TEST", None)
+        sys.shipmoor_inside_test = False
 
 
 def emit(file, names, outcome, message="", row=None, flaky=False):

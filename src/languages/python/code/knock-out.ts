@@ -1,4 +1,4 @@
-import { INSIDE_TEST, KNOCK_OUT_MESSAGE, type KnockOut } from "../../code";
+import { KNOCK_OUT_MESSAGE, type KnockOut } from "../../code";
 import { applyEdits, insertion, type TextEdit } from "../../edits";
 import type { ParsedFile } from "../../tree-sitter/language";
 import { childrenOf, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
@@ -6,7 +6,8 @@ import { isDocstring } from "../syntax";
 
 const ERROR = `Exception("${KNOCK_OUT_MESSAGE}")`;
 
-const IS_INSIDE_TEST = `"${INSIDE_TEST}" in __import__("os").environ`;
+/** `shipmoor_probe.py` sets it. */
+const IS_INSIDE_TEST = 'getattr(__import__("sys"), "shipmoor_inside_test", False)';
 
 /** A bare `return` suits generators too, and the rest of the body stays so that a generator remains one. */
 function inBlock(source: string, block: Node, { mode, insideTests }: KnockOut): TextEdit[] {
