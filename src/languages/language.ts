@@ -7,7 +7,7 @@ export interface Language {
   facts(path: string, source: string): Facts;
   /** The same, parsing off the main thread. Worth it for many files at once. */
   factsAsync?(path: string, source: string): Promise<Facts>;
-  /** Facts of which only the top level is filled in, where that is much quicker. A fault elsewhere may go unseen. */
+  /** Quick facts of the top level alone, blind to faults elsewhere. They show that a module has a name, never that it lacks one. */
   outline?(path: string, source: string): Facts;
   /** Its parser leaves nothing in native memory, so reading many files needs no forced collections. */
   freesItsTrees?: boolean;
@@ -21,7 +21,7 @@ export interface ResolverContext {
   environment: Environment;
   /** Null for a file that is missing or was skipped. */
   facts(path: string): Facts | null;
-  /** Enough to show that a module has a name, but not that it lacks one. See `Language.outline`. */
+  /** See `Language.outline`. */
   outline(path: string): Facts | null;
 }
 

@@ -1,6 +1,8 @@
-// Readers for the grammar's nodes that both the facts and the closer look need.
+// Small readers of Python's tree.
 
-import { childrenOf, field, fieldText, findKinds, kindOf, type Node } from "../tree-sitter/nodes";
+import { childrenOf, field, fieldText, kindOf, type Node } from "../tree-sitter/nodes";
+import { headIn, namesBoundBy, namesOf, takeParameters } from "./text/statements";
+import { cursorAt, take } from "./text/tokens";
 
 export const isString = (node: Node | null | undefined): boolean => kindOf(node).endsWith("string");
 
@@ -20,17 +22,15 @@ export const decoratorsOf = (statement: Node): Node[] =>
         .flatMap((decorator) => childrenOf(decorator))
     : [];
 
-/** "a.b" for `a.b`, `a.b(c)` and `a.b[c]`. */
-export const headOf = (node: Node): string => (node.text().split(/[([]/, 1)[0] as string).trim();
+export const headOf = (node: Node): string => headIn(node.text());
 
 export const basesOf = (definition: Node): Node[] =>
   childrenOf(field(definition, "superclasses")).filter((base) => kindOf(base) !== "keyword_argument");
 
 export function parametersOf(definition: Node): string[] {
-  const names = field(definition, "parameters")
-    ?.namedChildren()
-    .map((parameter) => /^\**(\p{XID_Continue}+)/u.exec(parameter.text())?.[1]);
-  return names?.filter((name) => name !== undefined) ?? [];
+  const at = cursorAt(fieldText(definition, "parameters"));
+  take(at, "(");
+  return namesOf(takeParameters(at));
 }
 
 const UNPACKING =
@@ -75,17 +75,6 @@ export const blockOf = (clause: Node): Node | undefined => childrenOf(clause).at
 export const boundByImport = (item: Node): string =>
   kindOf(item) === "aliased_import" ? fieldText(item, "alias") : (item.text().split(".", 1)[0] as string);
 
-export interface Ancestor {
-  node: Node;
-  kind: string;
-}
-
-/** Innermost first. */
-export const ancestorsOf = (inner: Node): Ancestor[] => inner.ancestors().map((node) => ({ node, kind: kindOf(node) }));
-
-export const isScope = ({ kind }: Ancestor): boolean =>
-  kind === "function_definition" || kind === "class_definition" || kind === "lambda";
-
 export interface Binding {
   name: string;
   kind: "function" | "class" | "value" | "other";
@@ -94,6 +83,7 @@ export interface Binding {
 }
 
 const NESTING = /^(block|(if|for|while|try|with|match)_statement|(elif|else|except|finally|case)_clause)$/;
+const BINDING = /^((expression|type_alias|for|with)_statement|(except|case)_clause)$/;
 
 /** The names that a block's statements bind in its own scope, in source order. Imports are left to the caller. */
 export function bindingsIn(block: Node | null | undefined, found: Binding[] = []): Binding[] {
@@ -106,32 +96,9 @@ export function bindingsIn(block: Node | null | undefined, found: Binding[] = []
       continue;
     }
     const nests = NESTING.test(kind);
-    for (const target of targetsSetBy(statement, kind)) {
-      if (kindOf(target) === "identifier")
-        found.push({ name: target.text(), kind: nests ? "other" : "value", statement });
-    }
+    const names = BINDING.test(kind) ? namesBoundBy(statement.text(), kind === "case_clause") : [];
+    for (const name of names) found.push({ name, kind: nests ? "other" : "value", statement });
     if (nests) bindingsIn(statement, found);
   }
   return found;
-}
-
-function targetsSetBy(statement: Node, kind: string): Node[] {
-  switch (kind) {
-    case "expression_statement": {
-      const inner = statement.child(0);
-      return inner && kindOf(inner) === "assignment" ? sidesOf(inner).targets : [];
-    }
-    case "type_alias_statement":
-      return findKinds(field(statement, "left") ?? statement, ["identifier"]).slice(0, 1);
-    case "for_statement":
-      return targetsOf(field(statement, "left"));
-    case "with_statement":
-      return withItemsOf(statement).flatMap(({ target }) => targetsOf(target));
-    case "except_clause":
-      return childrenOf(statement).flatMap((child) => targetsOf(aliased(child).target));
-    case "case_pattern":
-      return findKinds(statement, ["identifier"]);
-    default:
-      return [];
-  }
 }

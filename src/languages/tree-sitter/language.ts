@@ -8,24 +8,16 @@ import type { Language } from "../language";
 import { type Grammar, parseTree, parseTreeAsync } from "./grammar";
 import { type Lower, lowering, type Rules } from "./lowering";
 import { kindOf, type Node, nodeAround, spanOf } from "./nodes";
-import { ofKinds, type Sought, search } from "./search";
+import { type Found, ofKinds, type Sought, search } from "./search";
 import { describeFault, FAULT_RULES, hasUnpairedBrackets, isFault } from "./syntax-error";
 import { type Atom, tokensOf } from "./tokens";
 
-/**
- * How much of a file the parser is given. `abridged` leaves out only what holds no fact and no fault. `outline` leaves
- * out all that the top level can do without.
- */
-export type Extent = "whole" | "abridged" | "outline";
-
-export interface Found {
-  node: Node;
-  kind: string;
-}
+/** How much of a file the parser is given. `abridged` leaves out only what holds no fact and no fault. */
+export type Extent = "whole" | "abridged";
 
 /** How one file is to be read. */
 export interface Reading {
-  /** For the parser: the source, or that with parts blanked and every offset left as it was. */
+  /** For the parser: the source, or the parts of it that need one. */
   text: string;
   /** What `gather` wants, and the kinds of comment. */
   sought: readonly Sought[];
@@ -37,7 +29,7 @@ export interface Reading {
 
 export interface Dialect {
   id: LanguageId & Grammar;
-  read(source: string, extent: Extent): Reading;
+  read(path: string, source: string, extent: Extent): Reading;
   /** Whether a parse failure is surely the file's fault. By default, only when its brackets do not pair up. */
   isCertain?(fault: Node, root: Node): boolean;
   /** Respells what the grammar cannot read, leaving every offset as it was. */
@@ -71,7 +63,7 @@ function commentOf(node: Node): Comment {
 /** The reading of a language that takes each file whole, and wants every node of some kinds. */
 export const readingWhole =
   (kinds: readonly string[], gather: (facts: Facts, nodes: Node[], root: Node) => void): Dialect["read"] =>
-  (text) => ({
+  (_path, text) => ({
     text,
     sought: ofKinds(kinds),
     gather: (facts, found, root) =>
@@ -103,12 +95,12 @@ function factsOf(dialect: Dialect, path: string, source: string, reading: Readin
 }
 
 export function readFacts(dialect: Dialect, path: string, source: string, extent: Extent): Facts {
-  const reading = dialect.read(source, extent);
+  const reading = dialect.read(path, source, extent);
   return factsOf(dialect, path, source, reading, parseTree(dialect.id, readable(dialect, reading.text)));
 }
 
 async function readFactsAside(dialect: Dialect, path: string, source: string): Promise<Facts> {
-  const reading = dialect.read(source, "abridged");
+  const reading = dialect.read(path, source, "abridged");
   return factsOf(dialect, path, source, reading, await parseTreeAsync(dialect.id, readable(dialect, reading.text)));
 }
 
@@ -138,6 +130,5 @@ function codeOf(dialect: Dialect, facts: Facts): Code {
 export const treeSitterLanguage = (dialect: Dialect): Language => ({
   facts: (path, source) => readFacts(dialect, path, source, "abridged"),
   factsAsync: (path, source) => readFactsAside(dialect, path, source),
-  outline: (path, source) => readFacts(dialect, path, source, "outline"),
   code: (facts) => codeOf(dialect, facts),
 });

@@ -11,6 +11,11 @@ export interface Sought {
   hint?: RegExp;
 }
 
+export interface Found {
+  node: Node;
+  kind: string;
+}
+
 export const ofKinds = (kinds: readonly string[]): Sought[] => kinds.map((kind) => ({ kind }));
 
 /** Those that `text` may hold. */
@@ -19,5 +24,8 @@ export const hintedAt = <T extends Sought>(text: string, sought: readonly T[]): 
 
 /** In source order. */
 export function search(root: Node, sought: readonly Sought[], faults: Rule[]): Node[] {
-  return root.findAll({ rule: { any: [...sought.map(({ kind, where }) => ({ kind, ...where })), ...faults] } });
+  const rules: Rule[] = sought.map(({ kind, where }) => ({ kind, ...where }));
+  // A node is tried against each rule of a group that names its kind, so common kinds are best kept in small groups.
+  const groups = Map.groupBy(rules, (rule) => rule.regex === undefined);
+  return root.findAll({ rule: { any: [faults, ...groups.values()].map((any) => ({ any })) } });
 }

@@ -1,27 +1,28 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { python } from "../../../src/languages/python";
 import { dialect } from "../../../src/languages/python/dialect";
 import { readFacts } from "../../../src/languages/tree-sitter/language";
 import { expressions, modules } from "./generated";
 
 const read = (source, extent) => readFacts(dialect, "a.py", source, extent);
-const shown = (source) => dialect.read(source, "abridged").text.replace(/"""\s*"""|(?<=\() +/g, "");
+const shown = (source) => dialect.read("a.py", source, "abridged").text;
 
-test("plain code is blanked, and what holds a fact is not", () => {
-  const body = "a = g(1, k=[x for x in y])\n  if a:\n    a.b[1:] += 2\n  os.sep\n  os.sep * 2\n  print(a)\n  return a";
-  expect(shown(`import os\nT = {1: 2}\n@d(1, 2)\ndef f():\n  ${body}\n`)).toBe(
-    "import os\nT = ()\n@d()\ndef f():\n  ()\n  os.sep\n  ()\n  print(a)\n  ()\n",
-  );
+test("the parser is given only the lines that are not plain, under short headers", () => {
+  const plain =
+    "import os\n@d(1)\ndef f(a: int = 1, *b):\n  'Doc.'\n  a.b[1:] += g(1, k=[x for x in y])\n  if os.sep:\n";
+  expect(shown(`${plain}    return a\n`)).toBe("");
+  expect(shown(`${plain}    print(a)\n  else: a = 1\n`)).toBe("@ a\ndef f():\n  if a:\n    print(a)\n  else: pass\n");
 });
 
 test("an abridged file has the facts of the whole one", () => {
   const sources = fc.sample(modules, { seed: 1, numRuns: 400 });
   for (const source of sources) expect(read(source, "abridged")).toEqual(read(source, "whole"));
-  const isAbridged = (source) => dialect.read(source, "abridged").text !== source && !read(source, "whole").syntaxError;
+  const isAbridged = (source) => shown(source) !== source && !read(source, "whole").syntaxError;
   expect(sources.filter(isAbridged).length).toBeGreaterThan(100);
 });
 
-test("a line with a token added, lost or swapped is blanked only if the parser takes it", () => {
+test("a line with a token added, lost or swapped is left out only if the parser takes it", () => {
   const tokens = fc.constantFrom(
     "",
     ...", = : . * ** not in is if else for as 1 07 'a' x None ( ) [ ] := += -".split(" "),
@@ -38,6 +39,12 @@ test("a line with a token added, lost or swapped is blanked only if the parser t
     "assert _",
     "for _ in v:\n    v",
     "while _:\n    v",
+    "def g(_): v",
+    "def g(a, b=_): v",
+    "class C(_): v",
+    "from a import _",
+    "with _: v",
+    "v: _",
   );
   fc.assert(
     fc.property(holders, spoilt, (holder, line) => {
@@ -53,7 +60,7 @@ test("an outline has no name that the module lacks", () => {
     fc.property(modules, (source) => {
       const whole = read(source, "whole");
       if (!whole.syntaxError)
-        expect(whole.exports.names).toEqual(expect.arrayContaining(read(source, "outline").exports.names));
+        expect(whole.exports.names).toEqual(expect.arrayContaining(python.outline("a.py", source).exports.names));
     }),
     { seed: 1, numRuns: 150 },
   );

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { python } from "../../../src/languages/python";
 import { exec, scratchFolder } from "../../support/repo";
 import { describeWith } from "../../support/toolchains";
+import { modules } from "./generated";
 
 const read = (source, path = "a.py") => python.facts(path, source);
 
@@ -140,6 +141,10 @@ describe("syntax errors", () => {
     ["def f():\n  from a import *\n", 2],
     ["def f():\n  async with a: b\n", 2],
     ["a\nyield b\n", 2],
+    ["def f():\n  g()  return\n", 2],
+    ["a\nfrom b\nimport c\n", 2],
+    ["a\nif b: def f(): pass\n", 2],
+    ["a\nb;; c\n", 2],
     ["a\nnonlocal b\n", 2],
     ["try: a\nexcept: b\nexcept C: d\n", 2],
   ])("%j is certain", (source, line) => expect(read(source).syntaxError).toMatchObject({ line, certain: true }));
@@ -148,6 +153,9 @@ describe("syntax errors", () => {
     "def f[T = int](): pass",
     "class A[\n  T: list[int] = list[int],\n]: pass",
     "lazy import json",
+    "if a:\n  \\\nb\n\\\n  c\n",
+    "match a:\n  case b if c: d = 1if e else 0b1\ntype F = 1.e3",
+    "for f in lambda: 1, lambda: 2: a = f(); b: c = 1;",
     "x = [*a for a in b]",
     "def f():\n  x = (a +\nb)\n",
     `x = f"{a["b"]:{"}"}>3} {x:#x} {y!r:'^9}" rf"\\{z}"`,
@@ -177,5 +185,34 @@ print(json.dumps([broken(source) for source in json.load(sys.stdin)]))`;
     const certain = sources.map((each) => read(each).syntaxError?.certain ?? false);
     expect(sources.filter((_, at) => certain[at] && !broken[at])).toEqual([]);
     expect(certain.filter(Boolean).length / broken.filter(Boolean).length).toBeGreaterThan(0.9);
+  });
+});
+
+describeWith("python3 --version", "against Python's own symbol table", () => {
+  test("generated modules have the same functions, imports and global names", () => {
+    const sources = fc.sample(modules, { seed: 2, numRuns: 150 });
+    const judge = `import ast, json, symtable, sys
+def describe(source):
+    try: compile(source, "a.py", "exec")
+    except SyntaxError: return None
+    nodes = sorted((n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.stmt)), key=lambda n: (n.lineno, n.col_offset))
+    functions = [n for n in nodes if isinstance(n, (ast.FunctionDef, ast.AsyncFunctionDef))]
+    return {
+        "functions": [[n.name, min(m.lineno for m in [n.body[0], *getattr(n.body[0], "decorator_list", [])]), [a.arg for a in n.args.args]] for n in functions],
+        "imports": sorted({n.lineno for n in nodes if isinstance(n, (ast.Import, ast.ImportFrom))}),
+        "names": [s.get_name() for s in symtable.symtable(source, "a.py", "exec").get_symbols() if s.is_assigned() or s.is_imported()],
+    }
+print(json.dumps([describe(source) for source in json.load(sys.stdin)]))`;
+    const described = exec(["python3", "-c", judge], { cwd: scratchFolder(), stdin: JSON.stringify(sources) }).json();
+    expect(described.filter(Boolean).length).toBeGreaterThan(60);
+    for (const [at, expected] of described.entries()) {
+      if (!expected) continue;
+      const { functions, imports, exports, syntaxError } = read(sources[at]);
+      const defined = functions.filter(({ span }) => !sources[at].startsWith("lambda", span.start));
+      expect(syntaxError).toBeNull();
+      expect(defined.map(({ name, body, parameters }) => [name, body.line, parameters])).toEqual(expected.functions);
+      expect([...new Set(imports.map(({ line }) => line))]).toEqual(expected.imports);
+      expect(exports.names).toEqual(expect.arrayContaining(expected.names));
+    }
   });
 });

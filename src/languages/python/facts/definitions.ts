@@ -1,130 +1,140 @@
 // Functions, classes and the values that a module or class declares.
 
-import type { Declaration, Facts, FunctionFact, Span } from "../../facts";
-import { addFunction } from "../../functions";
-import { childrenOf, field, fieldText, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
+import type { Declaration, Facts, FunctionFact } from "../../facts";
+import { addFunction, type FunctionParts } from "../../functions";
+import { contains } from "../../spans";
+import { field, fieldText, kindOf } from "../../tree-sitter/nodes";
 import { admitsUnfinished } from "../../unfinished";
+import { parametersOf } from "../syntax";
+import { inScope, isDefinition, type Line, scopeOf, statementOf } from "../text/lines";
 import {
-  type Binding,
-  basesOf,
-  bindingsIn,
-  decoratorsOf,
-  headOf,
-  isDocstring,
-  parametersOf,
-  undecorated,
-} from "../syntax";
+  doesNothing,
+  headIn,
+  isConstant,
+  isString,
+  namesBoundBy,
+  namesOf,
+  openHeader,
+  TYPE_ALIAS,
+  takeParameters,
+} from "../text/statements";
+import { takeItems } from "../text/tokens";
+import type { File, Placed } from "./file";
 
-interface Scope {
-  end: number;
-  /** The class's name, with the classes directly around it. Null for a function. */
+const ABSTRACT = /(^|\.)(abstract\w+|overload)$/;
+const INTERFACE = /(^|\.)(Protocol|Interface)$/;
+const LONGEST_STUB = 3;
+
+const basesOf = ({ text }: Line): string[] =>
+  takeItems(openHeader(text).inside).filter((base) => !/^\w+\s*=/.test(base));
+
+/** What a class means to the functions directly in it. */
+interface Owner {
+  /** With the classes directly around it. */
   owner: string | null;
   isInterface: boolean;
 }
 
-const ABSTRACT = /(^|\.)(abstract\w+|overload)$/;
-const INTERFACE = /(^|\.)(Protocol|Interface)$/;
+const NO_OWNER: Owner = { owner: null, isInterface: false };
 
-/** Takes a file's definitions in source order, and adds its functions to `facts`. */
-export function definitionReader(facts: Facts): (node: Node, kind: string) => void {
-  const scopes: Scope[] = [];
-  const isStub = facts.path.endsWith(".pyi");
-  let decorated: { span: Span; decorators: string[] } | null = null;
-
-  return (node, kind) => {
-    const own = spanOf(node);
-    while ((scopes.at(-1)?.end ?? Infinity) <= own.start) scopes.pop();
-    if (kind === "decorated_definition") {
-      decorated = { span: own, decorators: decoratorsOf(node).map(headOf) };
-      return;
-    }
-    const around = scopes.at(-1);
-    const { span, decorators } =
-      kind !== "lambda" && decorated?.span.end === own.end ? decorated : { span: own, decorators: [] };
-    if (kind !== "lambda") decorated = null;
-    if (kind === "class_definition") {
-      const owner = [around?.owner, fieldText(node, "name")].filter(Boolean).join(".");
-      scopes.push({ end: own.end, owner, isInterface: basesOf(node).some((base) => INTERFACE.test(headOf(base))) });
-      return;
-    }
-    const body = field(node, "body");
-    addFunction(facts, {
-      ...(kind === "lambda" ? describeLambda(node, body) : describeDef(node, body)),
-      span,
-      body: body && spanOf(body),
-      owner: around?.owner ?? null,
-      parameters: parametersOf(node),
-      decorators,
-      abstract: isStub || !!around?.isInterface || decorators.some((name) => ABSTRACT.test(name)),
-    });
-    scopes.push({ end: own.end, owner: null, isInterface: false });
+function ownerReader(): (scope: Line | null) => Owner {
+  const known = new Map<Line, Owner>();
+  return function ownerOf(scope): Owner {
+    if (scope?.word !== "class") return NO_OWNER;
+    return known.getOrInsertComputed(scope, () => ({
+      owner: [ownerOf(scopeOf(scope)).owner, openHeader(scope.text).name].filter(Boolean).join("."),
+      isInterface: basesOf(scope).some((base) => INTERFACE.test(headIn(base))),
+    }));
   };
 }
 
-type Description = Pick<FunctionFact, "name" | "shape" | "documented">;
-
-function describeLambda(node: Node, body: Node | null): Description {
-  const target = field(node.parent(), "left");
-  const name = kindOf(target) === "identifier" && kindOf(node.parent()) === "assignment" ? target?.text() : "";
-  return { name: name ?? "", shape: isConstant(body) ? "constant" : "code", documented: false };
+export function addFunctions(facts: Facts, file: File, lambdas: Placed[]): void {
+  const ownerOf = ownerReader();
+  const isStubFile = facts.path.endsWith(".pyi");
+  const described = [
+    ...file.lines.flatMap((line) =>
+      line.word === "def" ? { at: line.start, scope: scopeOf(line), parts: describeDef(file, line) } : [],
+    ),
+    ...lambdas.map((lambda) => {
+      const isNested = lambdas.some((other) => other !== lambda && contains(other.span, lambda.span));
+      const scope = isNested || !lambda.line ? null : isDefinition(lambda.line) ? lambda.line : scopeOf(lambda.line);
+      return { at: lambda.span.start, scope, parts: describeLambda(file, lambda) };
+    }),
+  ];
+  for (const { scope, parts } of described.sort((a, b) => a.at - b.at)) {
+    const { owner, isInterface } = ownerOf(scope);
+    const abstract = isStubFile || isInterface || !!parts.decorators?.some((name) => ABSTRACT.test(name));
+    addFunction(facts, { ...parts, owner, abstract });
+  }
 }
 
-function describeDef(node: Node, body: Node | null): Description {
-  const first = body?.child(0);
-  const documented = isDocstring(first);
-  // Most bodies show at once that they are code, which saves fetching their statements.
-  const opening = (documented ? body?.child(1) : first)?.text() ?? "";
-  const isCode = !/^(pass|raise|return|[.#;"']|\w+ = [f("']|$)/.test(opening);
+function describeLambda({ spanOfNode }: File, { node, span }: Placed): FunctionParts {
+  const [parent, body] = [node.parent(), field(node, "body")];
+  const isNamed = kindOf(parent) === "assignment" && kindOf(field(parent, "left")) === "identifier";
   return {
-    name: fieldText(node, "name"),
-    documented,
-    shape: isCode ? "code" : shapeOf(childrenOf(body).slice(+documented)),
+    name: isNamed ? fieldText(parent, "left") : "",
+    span,
+    body: body && spanOfNode(body),
+    parameters: parametersOf(node),
+    shape: body && isConstant(body.text()) ? "constant" : "code",
   };
 }
 
-export function doesNothing(statement: Node): boolean {
-  const kind = kindOf(statement);
-  if (kind === "expression_statement") return /^ellipsis$|string$/.test(kindOf(statement.child(0)));
-  return kind === "pass_statement";
+function describeDef({ spanOf }: File, line: Line): FunctionParts {
+  const { name, inside } = openHeader(line.text);
+  const [first] = line.block;
+  const documented = !!first && isString(first.text);
+  return {
+    name,
+    span: spanOf(statementOf(line)),
+    body: first ? spanOf({ start: first.start, end: line.blockEnd }) : null,
+    parameters: namesOf(takeParameters(inside)),
+    decorators: line.clauses.slice(0, -1).map(({ text }) => headIn(text.slice(1))),
+    documented,
+    shape: line.block.length - +documented > LONGEST_STUB ? "code" : shapeOf(line.block.slice(+documented)),
+  };
 }
 
-function shapeOf(body: Node[]): FunctionFact["shape"] {
-  if (body.length > 3) return "code";
-  const statements = body.filter((statement) => !doesNothing(statement));
+/** As in `message = "Not yet"`. */
+export const namesString = ({ text }: Line): boolean => isString(/^[^=("']+=\s*(.*)/s.exec(text)?.[1] ?? "");
+
+function shapeOf(body: Line[]): FunctionFact["shape"] {
+  const statements = body.filter(({ text }) => !doesNothing(text));
   const last = statements.pop();
   if (!last) return "empty";
-  const kind = kindOf(last);
-  if (kind === "raise_statement") {
-    // The message is often given a name first.
-    const onlyRaises = statements.every((statement) => /string$/.test(kindOf(field(statement.child(0), "right"))));
-    return onlyRaises && (last.text().includes("NotImplemented") || admitsUnfinished(last.text()))
-      ? "not_implemented"
-      : "code";
+  if (last.word === "raise") {
+    const saysSo = last.text.includes("NotImplemented") || admitsUnfinished(last.text);
+    return saysSo && statements.every(namesString) ? "not_implemented" : "code";
   }
-  if (kind !== "return_statement" || statements.length > 0) return "code";
-  const value = last.child(1);
-  if (!value) return "empty";
-  return isConstant(value) ? "constant" : "code";
+  if (last.word !== "return" || statements.length > 0) return "code";
+  if (last.text === "return") return "empty";
+  return isConstant(last.text.slice("return".length)) ? "constant" : "code";
 }
 
-function isConstant(node: Node | null): boolean {
-  const kind = kindOf(node);
-  if (/^(list|tuple|set|dictionary|pair|expression_list|unary_operator)$/.test(kind))
-    return childrenOf(node).every(isConstant);
-  if (kind === "string") return !childrenOf(node).some((part) => kindOf(part) === "interpolation");
-  return /^(integer|float|true|false|none)$/.test(kind);
+/** A name that a block binds in its own scope, other than by importing it. */
+export interface Binding {
+  name: string;
+  line: Line;
 }
 
-export function declarationsOf(bindings: Binding[], prefix = ""): Declaration[] {
-  return bindings.flatMap(({ name, kind, statement }): Declaration[] => {
-    if (kind !== "class" && kind !== "value") return [];
-    const named = { name, qualifiedName: prefix + name, span: spanOf(statement) };
-    if (kind === "value") {
-      if (kindOf(field(statement.child(0), "right")) === "lambda") return [];
-      return [{ ...named, kind: kindOf(statement) === "type_alias_statement" ? "type" : "value", bases: [] }];
-    }
-    const definition = undecorated(statement);
-    const members = declarationsOf(bindingsIn(field(definition, "body")), `${named.qualifiedName}.`);
-    return [{ ...named, kind, bases: basesOf(definition).map((base) => base.text()) }, ...members];
+export function bindingsIn(block: Line[]): Binding[] {
+  return inScope(block).flatMap((line) => {
+    const names = isDefinition(line)
+      ? [openHeader(line.text).name]
+      : namesBoundBy(line.text, line.parent?.word === "match");
+    return names.map((name) => ({ name, line }));
+  });
+}
+
+const ASSIGNS_LAMBDA = /^[^=]*=\s*lambda\b/;
+
+export function declarationsOf(file: File, bindings: Binding[], prefix = ""): Declaration[] {
+  return bindings.flatMap(({ name, line }): Declaration[] => {
+    const isValue = line.block.length === 0 && !ASSIGNS_LAMBDA.test(line.text);
+    if (!isValue && line.word !== "class") return [];
+    const named = { name, qualifiedName: prefix + name, span: file.spanOf(statementOf(line)) };
+    if (isValue) return [{ ...named, kind: TYPE_ALIAS.test(line.text) ? "type" : "value", bases: [] }];
+    const members = declarationsOf(file, bindingsIn(line.block), `${named.qualifiedName}.`);
+    return [{ ...named, kind: "class", bases: basesOf(line) }, ...members];
   });
 }

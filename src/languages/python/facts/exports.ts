@@ -1,7 +1,11 @@
 import type { Exports, Facts } from "../../facts";
-import { childrenOf, field, fieldText, findKinds, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
-import { type Binding, blockOf, isDocstring, isString, parametersOf, targetsOf } from "../syntax";
-import type { ImportBinding } from "./imports";
+import { fieldText } from "../../tree-sitter/nodes";
+import { functionAround, type Line } from "../text/lines";
+import { isString, namesOf, openHeader, takeParameters } from "../text/statements";
+import { cursorAt, hasOnly, STRING, take, takeItems, takeText, takeUntil } from "../text/tokens";
+import { type Binding, namesString } from "./definitions";
+import type { File, Placed } from "./file";
+import { type ImportBinding, isImport } from "./imports";
 
 /** Ways for a module to gain names that no statement binds. A mention is enough: it can only make us less sure. */
 const MAKES_NAMES =
@@ -9,33 +13,29 @@ const MAKES_NAMES =
 /** The same, but only outside functions. */
 const MAKES_LOCAL_NAMES = /\b(exec\(|(locals|vars)\(\)|\w+\([^()\n]*\b__name__\s*,)/g;
 
-/** The names in `name == "a"` or `name in ("a", "b")`. Null for any other condition. */
-function namesTested(condition: Node | null, parameter: string | undefined): string[] | null {
-  const [left, operator, right, more] =
-    kindOf(condition) === "comparison_operator" ? (condition as Node).children() : [];
-  if (!right || more || left?.text() !== parameter || !/^(==|in)$/.test(kindOf(operator))) return null;
-  const items = kindOf(right) === "set" ? childrenOf(right) : targetsOf(right);
-  const isPlain = (item: Node) => isString(item) && findKinds(item, ["interpolation"]).length === 0;
-  return items.every(isPlain) ? findKinds(right, ["string_content"]).map((content) => content.text()) : null;
+const LIST_OF_STRINGS = new Set([STRING, ..."()[]{},"]);
+
+/** The names in `if name == "a":` or `if name in ("a", "b"):`. Null for any other condition. */
+function namesTested({ text, word }: Line, parameter: string | undefined): string[] | null {
+  const at = cursorAt(text, word.length);
+  if (takeText(at) !== parameter || !(take(at, "==") || take(at, "in"))) return null;
+  const names = takeUntil(at, ":");
+  return hasOnly(names, LIST_OF_STRINGS) ? (names.match(/(?<=["'])\w+(?=["'])/g) ?? []) : null;
 }
 
 /** What a module's `__getattr__` serves, if all it does is pick from names that it spells out, and else raise. */
-function servedBy(getter: Node): string[] | null {
-  const [parameter] = parametersOf(getter);
+function servedBy(getter: Line): string[] | null {
+  const [parameter] = namesOf(takeParameters(openHeader(getter.text).inside));
   const served: string[] = [];
-  const pending = childrenOf(field(getter, "body"));
-  for (let statement = pending.shift(); statement; statement = pending.shift()) {
-    const kind = kindOf(statement);
-    if (kind === "raise_statement") return served;
-    if (kind === "else_clause") pending.unshift(...childrenOf(blockOf(statement)));
-    else if (kind === "if_statement" || kind === "elif_clause") {
-      const names = namesTested(field(statement, "condition"), parameter);
+  const pending = [...getter.block];
+  for (let line = pending.shift(); line; line = pending.shift()) {
+    if (line.word === "raise") return served;
+    if (line.word === "else") pending.unshift(...line.block);
+    else if (line.word === "if" || line.word === "elif") {
+      const names = namesTested(line, parameter);
       if (!names) return null;
       served.push(...names);
-      pending.unshift(...statement.fieldChildren("alternative"));
-    } else if (!kind.startsWith("import") && !isDocstring(statement) && !isString(field(statement.child(0), "right"))) {
-      return null;
-    }
+    } else if (!isImport(line) && !isString(line.text) && !namesString(line)) return null;
   }
   return null;
 }
@@ -46,20 +46,22 @@ export interface Stray {
   isGlobal: boolean;
 }
 
-const isInFunction = ({ functions }: Facts, at: number): boolean =>
-  functions.some(({ body }) => body && body.start <= at && at < body.end);
-
-/** `facts` must have the functions that start before the node. */
-export function straysOf(facts: Facts, node: Node, kind: string): Stray[] {
-  if (kind === "global_statement") return childrenOf(node).map((name) => ({ name: name.text(), isGlobal: true }));
-  return [{ name: fieldText(node, "name"), isGlobal: !isInFunction(facts, spanOf(node).start) }];
+export function straysIn({ lines }: File, assignments: Placed[]): Stray[] {
+  const declared = lines.flatMap(({ word, text }) => (word === "global" ? takeItems(cursorAt(text, word.length)) : []));
+  return [
+    ...declared.map((name) => ({ name, isGlobal: true })),
+    ...assignments.map(({ node, line }) => ({
+      name: fieldText(node, "name"),
+      isGlobal: !line || !functionAround(line),
+    })),
+  ];
 }
 
 export function exportsOf(facts: Facts, globals: Binding[], strays: Stray[], imported: ImportBinding[]): Exports {
   const importedNames = imported.flatMap(({ name, scope }) => (scope === null ? name : []));
   const served = globals
     .filter(({ name }) => name === "__getattr__")
-    .map(({ statement }) => (kindOf(statement) === "function_definition" ? servedBy(statement) : null));
+    .map(({ line }) => (line.word === "def" && line.clauses.length === 1 ? servedBy(line) : null));
   const names = [
     ...importedNames,
     ...globals.map(({ name }) => name),

@@ -1,73 +1,95 @@
-import type { Facts } from "../../facts";
-import { spansIn } from "../../spans";
-import type { Extent, Found, Reading } from "../../tree-sitter/language";
-import type { Node } from "../../tree-sitter/nodes";
-import { hintedAt, ofKinds } from "../../tree-sitter/search";
-import { bindingsIn } from "../syntax";
-import { abridged, outlined } from "../text/abridge";
-import { type Layout, layoutOf } from "../text/layout";
-import { moduleNamesIn } from "../text/module-names";
-import { declarationsOf, definitionReader } from "./definitions";
-import { exportsOf, type Stray, straysOf } from "./exports";
-import { type ImportBinding, readImport } from "./imports";
-import { MARKED_CALL, MARKS, markOf } from "./marks";
-import { addMembers, membersOf } from "./members";
-import { faultOf, REFUSALS, repeatedParameter } from "./refused";
+import { blankFacts, type Facts } from "../../facts";
+import type { Extent, Reading } from "../../tree-sitter/language";
+import { type Found, hintedAt } from "../../tree-sitter/search";
+import { abridge } from "../text/abridge";
+import { layoutOf } from "../text/layout";
+import type { Line } from "../text/lines";
+import { type Mention, readPlain } from "../text/plain";
+import { addFunctions, bindingsIn, declarationsOf } from "./definitions";
+import { exportsOf, straysIn } from "./exports";
+import { type File, fileOf, place } from "./file";
+import { mayGuard } from "./guards";
+import { type ImportBinding, isImport, readImport } from "./imports";
+import { MARKS, marksIn, mayHoldMark } from "./marks";
+import { addMembers, membersOf, moduleNamesOf } from "./members";
+import { misplacedIn } from "./misplaced";
+import { REFUSALS, refusedIn } from "./refused";
 import { syntaxErrorOf } from "./syntax-error";
 
-const DEFINITIONS = ["decorated_definition", "class_definition", "function_definition", "lambda"];
-const IMPORTS = ["import_statement", "import_from_statement", "future_import_statement"];
-/** These bind a name from somewhere that a walk over statements does not reach. */
-const STRAY_BINDINGS = ["global_statement", "named_expression"];
-const ALWAYS_SOUGHT = ofKinds([...DEFINITIONS, ...IMPORTS, ...STRAY_BINDINGS]);
-
+const FUNCTIONS_AND_STRAYS = [
+  { kind: "lambda", hint: /lambda/ },
+  { kind: "named_expression", hint: /:=/ },
+];
 // A missing bracket or colon is a fault of layout, so the only token left for the parser to invent is a name.
 const FAULTS = [{ kind: "ERROR" }, { kind: "identifier", regex: "^$" }];
 
-export function read(source: string, extent: Extent): Reading {
-  const layout = layoutOf(source.replaceAll("\r", "\n"));
-  const mayAbridge = extent !== "whole" && !layout.fault && !source.includes("\r");
-  const isOutline = mayAbridge && extent === "outline";
-  const names = moduleNamesIn(source, isOutline ? [] : layout.lines);
-  const text = isOutline
-    ? outlined(source, layout.lines)
-    : mayAbridge
-      ? abridged(source, layout.lines, { ...names, marked: MARKED_CALL })
-      : source;
-  const [marks, refusals] = isOutline ? [[], []] : [hintedAt(text, MARKS), hintedAt(text, REFUSALS)];
+const unmoved = (offset: number): number => offset;
+
+/** The facts that need no parser, and what the rest is gathered with. */
+function start(path: string, source: string): { facts: Facts; file: File; imported: ImportBinding[] } {
+  const facts: Facts = { ...blankFacts(path, source), language: "python" };
+  const file = fileOf(source, layoutOf(source.replaceAll("\r", "\n")), unmoved);
+  return { facts, file, imported: file.lines.filter(isImport).flatMap((line) => readImport(facts, file, line)) };
+}
+
+/** The lines that the parser has nothing to say about, and where they mention a module. */
+function plainAmong(lines: Line[], modules: ReadonlySet<string>): { plain: Set<Line>; mentions: Mention[] } {
+  const [plain, mentions] = [new Set<Line>(), [] as Mention[]];
+  for (const line of lines) {
+    const mentioned = mayHoldMark(line) ? null : readPlain(line, modules);
+    if (!mentioned || (mentioned.length > 0 && mayGuard(line))) continue;
+    plain.add(line);
+    for (const mention of mentioned) mentions.push(mention);
+  }
+  return { plain, mentions };
+}
+
+export function read(path: string, source: string, extent: Extent): Reading {
+  const { facts: early, file: unparsed, imported } = start(path, source);
+  const modules = moduleNamesOf(imported);
+  const isWhole = extent === "whole" || unparsed.fault !== null || source.includes("\r");
+  const { plain, mentions } = plainAmong(isWhole ? [] : unparsed.lines, modules);
+  const { text, sourceOffset } = isWhole ? { text: source, sourceOffset: unmoved } : abridge(unparsed.lines, plain);
   return {
     text,
-    sought: [...ALWAYS_SOUGHT, ...membersOf(names.modules), ...marks, ...refusals],
+    sought: [...hintedAt(text, [...FUNCTIONS_AND_STRAYS, ...MARKS, ...REFUSALS]), ...membersOf(modules, text)],
     faults: FAULTS,
-    gather(facts, found, root) {
-      facts.comments = commentsOf(source, layout);
-      gather(facts, found, root, names.rebound);
-      facts.syntaxError = syntaxErrorOf(facts, layout) ?? repeatedParameter(facts);
-      for (const { node, kind } of found)
-        for (const refusal of refusals) if (refusal.kind === kind) facts.syntaxError ??= faultOf(node, refusal);
+    gather(facts, found) {
+      const file = fileOf(source, unparsed, sourceOffset);
+      facts.imports = early.imports;
+      gather(facts, file, imported, found, mentions);
+      facts.syntaxError = syntaxErrorOf(facts, file) ?? misplacedIn(file, plain) ?? refusedIn(found);
     },
   };
 }
 
-function commentsOf(source: string, { comments }: Layout): Facts["comments"] {
-  const spanOf = spansIn(source);
-  return comments.map(({ start, end }) => ({ text: source.slice(start + 1, end).trim(), span: spanOf(start, end) }));
+function gather(facts: Facts, file: File, imported: ImportBinding[], found: Found[], mentions: Mention[]): void {
+  const byKind = Map.groupBy(found, ({ kind }) => kind);
+  const placed = (kind: string) => byKind.get(kind)?.map((each) => place(file, each)) ?? [];
+  const globals = bindingsIn(file.top);
+  const strays = straysIn(file, placed("named_expression"));
+  addFunctions(facts, file, placed("lambda"));
+  facts.comments = file.comments.map((range) => ({
+    text: facts.source.slice(range.start + 1, range.end).trim(),
+    span: file.spanOf(range),
+  }));
+  facts.marks = marksIn(file, found);
+  facts.declarations = declarationsOf(file, globals);
+  facts.exports = exportsOf(facts, globals, strays, imported);
+  const assigned = new Set([...globals, ...strays].map(({ name }) => name));
+  addMembers(facts, file, { imported, assigned }, mentions, placed("attribute"));
 }
 
-function gather(facts: Facts, found: Found[], root: Node, rebound: ReadonlySet<string>): void {
-  const readDefinition = definitionReader(facts);
-  const imported: ImportBinding[] = [];
-  const strays: Stray[] = [];
-  const members: Node[] = [];
-  for (const { node, kind } of found) {
-    if (DEFINITIONS.includes(kind)) readDefinition(node, kind);
-    else if (kind === "attribute") members.push(node);
-    else if (IMPORTS.includes(kind)) imported.push(...readImport(facts, node, kind));
-    else if (STRAY_BINDINGS.includes(kind)) strays.push(...straysOf(facts, node, kind));
-    else facts.marks.push(...markOf(node, kind));
-  }
-  const globals = bindingsIn(root);
-  facts.declarations = declarationsOf(globals);
-  facts.exports = exportsOf(facts, globals, strays, imported);
-  addMembers(facts, members, imported, new Set([...globals, ...strays].map(({ name }) => name)), rebound);
+/** All that the lines alone give. */
+export function outline(path: string, source: string): Facts {
+  const { facts, file, imported } = start(path, source);
+  const globals = bindingsIn(file.top);
+  facts.syntaxError = syntaxErrorOf(facts, file);
+  addFunctions(facts, { ...file, lines: file.top }, []);
+  facts.declarations = declarationsOf(
+    file,
+    globals.filter(({ line }) => line.word !== "class"),
+  );
+  facts.exports = exportsOf(facts, globals, [], imported);
+  return facts;
 }

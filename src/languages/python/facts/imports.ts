@@ -1,56 +1,62 @@
 import type { Facts, Import } from "../../facts";
-import { childOfKind, field, fields, fieldText, lineOf, type Node } from "../../tree-sitter/nodes";
-import { ancestorsOf, isScope } from "../syntax";
+import { functionAround, type Line, scopeOf } from "../text/lines";
+import { type Cursor, cursorAt, END, take, takeText, takeUntil } from "../text/tokens";
+import type { File } from "./file";
 import { contextOf, isProbedFor } from "./guards";
 
 /** A local name that an import statement binds. */
 export interface ImportBinding {
   name: string;
-  /** The id of the function or class that it is local to; null at the top level. */
-  scope: number | null;
+  /** The function or class that it is local to; null at the top level. */
+  scope: Line | null;
   imported: Import;
   /** The module's name for it, in `from a import b`. */
   member: string | null;
 }
 
-const spelled = (node: Node | null): string => node?.text().replace(/[\s\\]/g, "") ?? "";
+export const isImport = ({ word }: Line): boolean => word === "import" || word === "from";
 
-function itemOf(node: Node): { name: string; alias: string | null } {
-  const text = node.text();
-  if (!/\s/.test(text)) return { name: text, alias: null };
-  return { name: spelled(field(node, "name") ?? node), alias: fieldText(node, "alias") || null };
+const spelled = (code: string): string => code.replace(/[\s\\]/g, "");
+
+function takeImported(at: Cursor): { name: string; alias: string | null; start: number }[] {
+  const items = [];
+  do {
+    const { start } = at;
+    const name = spelled(takeUntil(at, ",", "as"));
+    if (name) items.push({ name, alias: take(at, "as") ? takeText(at) : null, start });
+  } while (take(at, ",") && at.token !== END);
+  return items;
 }
 
 /** Adds a statement's imports to `facts`. */
-export function readImport(facts: Facts, statement: Node, kind: string): ImportBinding[] {
-  const { start, end } = statement.range();
-  const ancestors = start.column === 0 ? [] : ancestorsOf(statement);
-  const scope = ancestors.find(isScope)?.node.id() ?? null;
-  const deferred = ancestors.some((ancestor) => ancestor.kind === "function_definition");
-  const surrounding = facts.path.endsWith(".pyi") ? "type" : contextOf(statement, ancestors, "import");
-  const items = fields(statement, "name");
+export function readImport(facts: Facts, { spanOf }: Pick<File, "spanOf">, line: Line): ImportBinding[] {
+  const scope = scopeOf(line);
+  const deferred = functionAround(line) !== null;
+  const surrounding = facts.path.endsWith(".pyi") ? "type" : contextOf(line, "import");
+  const rowAt = (offset: number): number => spanOf({ start: line.start + offset, end: line.end }).line;
 
   function add(specifier: string, alias: string | null, star: boolean): Import {
     const context = surrounding === "plain" && isProbedFor(facts, specifier) ? "guarded" : surrounding;
-    const imported: Import = { specifier, line: start.line + 1, alias, names: [], star, context, deferred };
+    const imported: Import = { specifier, line: rowAt(0), alias, names: [], star, context, deferred };
     facts.imports.push(imported);
     return imported;
   }
 
-  if (kind === "import_statement") {
-    return items.map(itemOf).map(({ name, alias }) => ({
+  const at = cursorAt(line.text, line.word.length);
+  if (line.word === "import") {
+    return takeImported(at).map(({ name, alias }) => ({
       name: alias ?? (name.split(".", 1)[0] as string),
       scope,
       imported: add(name, alias ?? name, false),
       member: null,
     }));
   }
-  const specifier = spelled(field(statement, "module_name")) || "__future__";
-  const imported = add(specifier, null, items.length === 0 && !!childOfKind(statement, "wildcard_import"));
-  return items.map((item) => {
-    const { name, alias } = itemOf(item);
-    const line = start.line === end.line ? imported.line : lineOf(item);
-    imported.names.push({ name, local: alias ?? name, line, context: imported.context });
+  const specifier = spelled(takeUntil(at, "import"));
+  take(at, "import");
+  const imported = add(specifier, null, take(at, "*"));
+  take(at, "(");
+  return takeImported(at).map(({ name, alias, start }) => {
+    imported.names.push({ name, local: alias ?? name, line: rowAt(start), context: imported.context });
     return { name: alias ?? name, scope, imported, member: name };
   });
 }

@@ -1,19 +1,21 @@
 import type { Rule } from "@ast-grep/napi";
 import type { Mark } from "../../facts";
-import { anyKind, childrenOf, field, fieldText, isComment, kindOf, type Node, spanOf } from "../../tree-sitter/nodes";
-import type { Sought } from "../../tree-sitter/search";
-import { blockOf, caughtBy } from "../syntax";
-import { doesNothing } from "./definitions";
+import { anyKind, childrenOf, field, fieldText, kindOf, type Node } from "../../tree-sitter/nodes";
+import type { Found, Sought } from "../../tree-sitter/search";
+import { type Line, statementOf } from "../text/lines";
+import { doesNothing } from "../text/statements";
+import { cursorAt, takeUntil } from "../text/tokens";
+import type { File } from "./file";
 
 const MUTABLE_KINDS = ["list", "dictionary", "set"].flatMap((kind) => [kind, `${kind}_comprehension`]);
 const HAS_MUTABLE_VALUE: Rule = { has: { field: "value", ...anyKind(...MUTABLE_KINDS, "call") } };
-const IS_FOLLOWED: Rule = { precedes: { not: { kind: "comment" }, stopBy: "end" } };
+const EXITS = new Set(["return", "raise", "break", "continue"]);
+const MARKED_CALL = /\b(print|breakpoint|cast|set_trace)\(/;
+const MAY_BE_MUTABLE = /=\s*([[{]|[\w.]*(list|dict|set|deque)\s*\()/;
 
-const EXITS = ["return", "raise", "break", "continue"];
-const DEFAULTS = ["default_parameter", "typed_default_parameter"];
-
-/** Matches any text with a call that may be a mark. */
-export const MARKED_CALL = /\b(print|breakpoint|cast|set_trace)\(/;
+/** Whether the parser has to look for a mark in a line. */
+export const mayHoldMark = ({ word, text }: Line): boolean =>
+  MARKED_CALL.test(text) || (word === "def" && MAY_BE_MUTABLE.test(text));
 
 export const MARKS: Sought[] = [
   {
@@ -23,20 +25,26 @@ export const MARKS: Sought[] = [
       regex: String.raw`^(print|breakpoint|([a-z]+\.)?cast|[a-z_.]*db\.set_trace|__import__\(.i?pdb.\)\.set_trace)\(`,
     },
   },
-  { kind: "except_clause" },
-  ...DEFAULTS.map((kind) => ({ kind, where: HAS_MUTABLE_VALUE })),
-  ...EXITS.map((word) => ({ kind: `${word}_statement`, hint: new RegExp(word), where: IS_FOLLOWED })),
+  { kind: "default_parameter", hint: MAY_BE_MUTABLE, where: HAS_MUTABLE_VALUE },
+  { kind: "typed_default_parameter", hint: MAY_BE_MUTABLE, where: HAS_MUTABLE_VALUE },
 ];
 
-/** The mark, if any, for a node that a search found. */
-export function markOf(node: Node, kind: string): Mark[] {
-  const mark = (found: Mark["kind"] | null, at = node): Mark[] => (found ? [{ kind: found, span: spanOf(at) }] : []);
-  if (kind === "call") return mark(kindOfCall(node));
-  if (kind === "except_clause") return mark(swallows(node) ? "swallowed_error" : null);
-  if (DEFAULTS.includes(kind)) return mark(isMutableDefault(node) ? "mutable_default" : null);
-  if (!EXITS.includes(kind.replace("_statement", ""))) return [];
-  const next = node.nextAll().find((sibling) => sibling.isNamed() && !isComment(sibling));
-  return next && !isDeliberate(next) ? mark("unreachable", next) : [];
+/** In source order. */
+export function marksIn(file: File, found: Found[]): Mark[] {
+  const marks: Mark[] = [];
+  for (const { node, kind } of found) {
+    const marked =
+      kind === "call" ? kindOfCall(node) : kind.endsWith("parameter") && isMutableDefault(node) && "mutable_default";
+    if (marked) marks.push({ kind: marked, span: file.spanOfNode(node) });
+  }
+  for (const [at, line] of file.lines.entries()) {
+    const next = EXITS.has(line.word) ? file.lines[at + 1] : undefined;
+    if (next?.parent === line.parent && !isDeliberate(next))
+      marks.push({ kind: "unreachable", span: file.spanOf(statementOf(next)) });
+    if (line.word === "except" && swallows(line))
+      marks.push({ kind: "swallowed_error", span: file.spanOf({ start: line.start, end: line.blockEnd }) });
+  }
+  return marks.sort((a, b) => a.span.start - b.span.start);
 }
 
 function kindOfCall(call: Node): Mark["kind"] | null {
@@ -47,12 +55,10 @@ function kindOfCall(call: Node): Mark["kind"] | null {
   return /(breakpoint|set_trace)$/.test(callee) ? "debugger" : null;
 }
 
-function swallows(clause: Node): boolean {
-  const caught = caughtBy(clause);
-  const isBroad = caught.length === 0 || caught.some((type) => /^(Base)?Exception$/.test(type));
-  return (
-    isBroad && childrenOf(blockOf(clause)).every((step) => doesNothing(step) || kindOf(step) === "continue_statement")
-  );
+function swallows({ text, block }: Line): boolean {
+  const caught = takeUntil(cursorAt(text, "except".length), "as", ":");
+  const isBroad = caught === "" || /(^|[\s(,*])(Base)?Exception\s*($|[,)])/.test(caught);
+  return isBroad && block.every((step) => doesNothing(step.text) || step.text === "continue");
 }
 
 function isMutableDefault(parameter: Node): boolean {
@@ -66,5 +72,4 @@ function isMutableDefault(parameter: Node): boolean {
 }
 
 /** A `yield` makes a generator even where it is never reached, and an `assert` may say that it never is. */
-const isDeliberate = (statement: Node): boolean =>
-  doesNothing(statement) || kindOf(statement) === "assert_statement" || kindOf(statement.child(0)) === "yield";
+const isDeliberate = ({ word, text }: Line): boolean => doesNothing(text) || word === "assert" || word === "yield";

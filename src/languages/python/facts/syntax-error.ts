@@ -1,7 +1,7 @@
 import type { Facts } from "../../facts";
 import { spansIn } from "../../spans";
 import { type Node, spanOf } from "../../tree-sitter/nodes";
-import { flatten, type Layout } from "../text/layout";
+import type { Layout } from "../text/layout";
 
 /** Valid syntax that the grammar rejects, and that shows on the lines it complains of. */
 const LOCAL_GAPS = [
@@ -34,7 +34,7 @@ export function syntaxErrorOf({ source, syntaxError }: Facts, { fault, lines }: 
   return (
     syntaxError && {
       ...syntaxError,
-      certain: syntaxError.certain && !flatten(lines).some(({ isOutdented }) => isOutdented),
+      certain: syntaxError.certain && !lines.some(({ isOutdented }) => isOutdented),
     }
   );
 }

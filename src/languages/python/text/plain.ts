@@ -2,21 +2,20 @@
 // made of names, literals, operators, calls and brackets, in an order that is valid in every version of Python. This
 // builds no tree and finds no fault: whatever it does not know is not plain, and is left to the parser.
 
-import type { Line } from "./layout";
+import type { Line } from "./lines";
 import { advance, type Cursor, cursorAt, END, NAME, NUMBER, STRING, take, textOf } from "./tokens";
 
-export interface PlainLine {
-  /** Where each of the watched names stands, other than after a dot. */
-  mentions: { name: string; start: number }[];
-  /** The watched names that the line may bind. */
-  bound: string[];
-  /** Where the value of an assignment starts. Null for any other line. */
-  value: number | null;
+/** One of the watched names, with a dot after it and none before. */
+export interface Mention {
+  start: number;
+  line: Line;
 }
 
-interface Reader extends PlainLine {
+interface Reader {
+  line: Line;
   at: Cursor;
   watched: ReadonlySet<string>;
+  mentions: Mention[];
   depth: number;
 }
 
@@ -30,64 +29,81 @@ const INFIXES = setOf("+ - * / // % ** @ & | ^ << >> < > <= >= == != in");
 const AUGMENTED = setOf("+= -= *= /= //= %= **= @= &= |= ^= <<= >>=");
 const CONSTANTS = setOf(`${NUMBER} None True False ...`);
 
-/** Null unless the line is plain. A header is judged alone, without its block. */
-export function readPlain(source: string, line: Line, watched: ReadonlySet<string>): PlainLine | null {
-  if (line.isOutdented) return null;
-  const at = cursorAt(source, line);
-  const reader: Reader = { at, watched, depth: 0, mentions: [], bound: [], value: null };
+/** Where a plain line mentions the watched names. Null for any other line. A header is judged without its block. */
+export function readPlain(line: Line, watched: ReadonlySet<string>): Mention[] | null {
+  if (line.isOutdented || line.parent?.word === "match") return null;
+  const at = cursorAt(line.text);
+  const reader: Reader = { line, at, watched, depth: 0, mentions: [] };
   const isPlain = line.block.length > 0 ? header(reader) && take(at, ":") : statement(reader);
-  return isPlain && at.token === END ? reader : null;
+  return isPlain && at.token === END ? reader.mentions : null;
 }
 
 function header(reader: Reader): boolean {
   const { at } = reader;
   if (take(at, "if") || take(at, "elif") || take(at, "while")) return !!expression(reader);
+  if (take(at, "else") || take(at, "try") || take(at, "finally")) return true;
+  if (take(at, "except")) return at.token === ":" || aliased(reader);
+  if (take(at, "class")) return take(at, NAME) && (!take(at, "(") || (callArguments(reader) && take(at, ")")));
+  take(at, "async");
   if (take(at, "for")) return targets(reader) && take(at, "in") && !!sequence(reader);
-  if (take(at, "with")) return !!expression(reader) && (!take(at, "as") || boundName(reader));
-  return take(at, "else");
+  if (take(at, "with")) return aliased(reader);
+  return take(at, "def") && take(at, NAME) && take(at, "(") && parameters(reader) && optional(reader, "->");
+}
+
+const aliased = (reader: Reader): boolean => !!expression(reader) && (!take(reader.at, "as") || take(reader.at, NAME));
+
+/** With the closing bracket. Their order is judged elsewhere. */
+function parameters(reader: Reader): boolean {
+  const { at } = reader;
+  while (at.token !== ")") {
+    const isStarred = take(at, "*");
+    if (isStarred ? at.token === NAME : !take(at, "/")) {
+      const mayHaveDefault = !isStarred && !take(at, "**");
+      if (!take(at, NAME) || !optional(reader, ":") || (mayHaveDefault && !optional(reader, "="))) return false;
+    }
+    if (!take(at, ",")) break;
+  }
+  return take(at, ")");
 }
 
 function statement(reader: Reader): boolean {
   const { at } = reader;
+  if (take(at, "pass") || take(at, "break") || take(at, "continue")) return true;
   if (take(at, "return")) return at.token === END || !!sequence(reader);
   if (take(at, "raise")) return at.token === END || (!!expression(reader) && optional(reader, "from"));
   if (take(at, "assert")) return !!expression(reader) && optional(reader, ",");
   if (take(at, "@")) return !!expression(reader);
+  if (take(at, "import")) return dottedName(at) && (!take(at, "as") || take(at, NAME));
+  if (take(at, "from")) return importFrom(at);
   let read = expression(reader);
   if (read === "target" && AUGMENTED.has(at.token)) return take(at, at.token) && !!sequence(reader);
-  if (read === "target" && take(at, ":")) {
-    noteAssignment(reader, at.limit);
-    return !!expression(reader) && (!assigns(reader) || !!sequence(reader));
-  }
+  if (read === "target" && take(at, ":")) return !!expression(reader) && optional(reader, "=");
   read = restOfSequence(reader, read);
-  while (read === "target" && assigns(reader)) read = sequence(reader);
+  while (read === "target" && take(at, "=")) read = sequence(reader);
   return !!read;
 }
 
-function noteAssignment(reader: Reader, value: number): void {
-  for (const { name } of reader.mentions) reader.bound.push(name);
-  reader.value = value;
-}
+const dottedName = (at: Cursor): boolean => take(at, NAME) && (!take(at, ".") || dottedName(at));
 
-function assigns(reader: Reader): boolean {
-  if (!take(reader.at, "=")) return false;
-  noteAssignment(reader, reader.at.start);
-  return true;
+function importFrom(at: Cursor): boolean {
+  const isRelative = at.token === ".";
+  while (at.token === ".") advance(at);
+  if (!((isRelative && at.token === "import") || dottedName(at)) || !take(at, "import")) return false;
+  const isBracketed = take(at, "(");
+  do {
+    if (!take(at, NAME) || (take(at, "as") && !take(at, NAME))) return false;
+  } while (take(at, ",") && at.token !== ")");
+  return !isBracketed || take(at, ")");
 }
 
 /** An expression after `token`, if that comes next. */
 const optional = (reader: Reader, token: string): boolean => !take(reader.at, token) || !!expression(reader);
 
-function boundName(reader: Reader): boolean {
-  if (reader.watched.has(textOf(reader.at))) reader.bound.push(textOf(reader.at));
-  return take(reader.at, NAME);
-}
-
 /** What a loop assigns to. */
 function targets(reader: Reader): boolean {
   const { at } = reader;
   do {
-    if (!(take(at, "(") ? ++reader.depth < MAX_DEPTH && targets(reader) && take(at, ")") : boundName(reader)))
+    if (!(take(at, "(") ? ++reader.depth < MAX_DEPTH && targets(reader) && take(at, ")") : take(at, NAME)))
       return false;
   } while (take(at, ","));
   return true;
@@ -147,8 +163,8 @@ function operand(reader: Reader): Read {
 function atom(reader: Reader): Read {
   const { at } = reader;
   if (at.token === NAME) {
-    const name = textOf(at);
-    if (reader.watched.has(name)) reader.mentions.push({ name, start: at.start });
+    const { line, watched, mentions } = reader;
+    if (at.text[at.end] === "." && watched.has(textOf(at))) mentions.push({ start: line.start + at.start, line });
     advance(at);
     return "target";
   }
@@ -197,8 +213,8 @@ function callArguments(reader: Reader): boolean {
   const { at } = reader;
   const keywords: string[] = [];
   for (let isFirst = true; at.token !== ")"; isFirst = false) {
-    if (take(at, "**")) return !!expression(reader) && (take(at, ",") || true);
-    const name = at.token === NAME && at.source[at.end] === "=" && at.source[at.end + 1] !== "=" ? textOf(at) : null;
+    if (take(at, "**")) return !!expression(reader) && (take(at, ",") || at.token === ")");
+    const name = at.token === NAME && at.text[at.end] === "=" && at.text[at.end + 1] !== "=" ? textOf(at) : null;
     if (name === null ? keywords.length > 0 : keywords.includes(name)) return false;
     if (name !== null && take(at, NAME) && take(at, "=")) keywords.push(name);
     const isBare = name === null && !take(at, "*");

@@ -11,6 +11,13 @@ export function seek(pattern: RegExp, source: string, from: number): number {
   return pattern.test(source) ? pattern.lastIndex - 1 : source.length;
 }
 
+/** Just past what a sticky pattern that always matches takes. */
+export function past(pattern: RegExp, source: string, from: number): number {
+  pattern.lastIndex = from;
+  pattern.test(source);
+  return pattern.lastIndex;
+}
+
 export function lineEnd(source: string, from: number): number {
   const at = source.indexOf("\n", from);
   return at === -1 ? source.length : at;

@@ -1,20 +1,18 @@
-// The tokens of one logical line, as far as plain lines have them.
+// The tokens of one logical line.
 
-import type { Range } from "../../spans";
-import { past } from "./layout";
-import { stringEnd } from "./strings";
+import { past, stringEnd } from "./strings";
 
-/** Any other token is its own text. One that no plain line has is `OTHER`. */
+/** A keyword or a sign is its own text. */
 export const NAME = "<name>";
 export const NUMBER = "<number>";
+/** One that holds no code. */
 export const STRING = "<string>";
 export const END = "<end>";
-const OTHER = "<other>";
+/** A word, number or string that may not be well formed, or that holds code. */
+export const UNUSUAL = "<unusual>";
 
 export interface Cursor {
-  source: string;
-  /** Where the line ends. */
-  limit: number;
+  text: string;
   token: string;
   start: number;
   end: number;
@@ -25,48 +23,54 @@ const KEYWORDS = new Set(
   import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 );
 
-const SPACE = /(?:[ \n]+|#.*|\\\n)*/y;
-const WORD = /\w*/y;
+const SPACE = /(?:[ \t\f\n]+|#[^\n]*|\\\n)*/y;
+const WORD = /[\w\x80-\uffff]*/y;
+const ASCII_WORD = /\w*/y;
 const DIGITS = /(?:0x[\da-fA-F]+|(?:0|[1-9](?:_?\d)*)(?:\.\d*)?(?:[eE][-+]?\d+)?j?)(?![\w.])|/y;
 const SIGN = /(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=!:])=|\*\*|\/\/|<<|>>|->|\.\.\.|[\s\S]/y;
+const STRING_PREFIX = /^[rbuft]{0,2}$/i;
 
-const isQuote = (char: string | undefined): boolean => char === '"' || char === "'";
-
-export function cursorAt(source: string, { start, end }: Range): Cursor {
-  const cursor: Cursor = { source, limit: end, token: END, start, end: start };
+export function cursorAt(text: string, start = 0): Cursor {
+  const cursor: Cursor = { text, token: END, start, end: start };
   advance(cursor);
   return cursor;
 }
 
-export const textOf = ({ source, start, end }: Cursor): string => source.slice(start, end);
+export const textOf = ({ text, start, end }: Cursor): string => text.slice(start, end);
 
 export function advance(cursor: Cursor): void {
-  const { source } = cursor;
-  cursor.start = past(SPACE, source, cursor.end);
-  cursor.token = cursor.start < cursor.limit ? readToken(cursor, source, cursor.start) : END;
+  const { text } = cursor;
+  cursor.start = past(SPACE, text, cursor.end);
+  cursor.token = cursor.start < text.length ? readToken(cursor, text, cursor.start) : END;
 }
 
-function readToken(cursor: Cursor, source: string, start: number): string {
-  cursor.end = past(WORD, source, start);
-  if (isQuote(source[cursor.end])) return readString(cursor);
+function readToken(cursor: Cursor, text: string, start: number): string {
+  cursor.end = past(ASCII_WORD, text, start);
+  const next = text.charAt(cursor.end);
+  if ((next === '"' || next === "'") && STRING_PREFIX.test(textOf(cursor))) return readString(cursor);
+  if (next >= "\x80") {
+    cursor.end = past(WORD, text, start);
+    return UNUSUAL;
+  }
   if (cursor.end === start) {
-    cursor.end = past(SIGN, source, start);
+    cursor.end = past(SIGN, text, start);
     return textOf(cursor);
   }
-  if (source.charAt(start) <= "9") {
-    cursor.end = past(DIGITS, source, start);
-    return cursor.end > start ? NUMBER : OTHER;
+  if (text.charAt(start) <= "9") {
+    const end = past(DIGITS, text, start);
+    cursor.end = Math.max(end, cursor.end);
+    return end > start ? NUMBER : UNUSUAL;
   }
   const word = textOf(cursor);
   return KEYWORDS.has(word) ? word : NAME;
 }
 
-/** A formatted string holds code, and the grammar stumbles over some escapes in bytes. */
 function readString(cursor: Cursor): string {
-  const prefix = textOf(cursor);
-  cursor.end = stringEnd(cursor.source, cursor.end);
-  const isText = prefix === "" || prefix === "r" || (prefix === "b" && !/\\[NuU]/.test(textOf(cursor)));
-  return isText ? STRING : OTHER;
+  const prefix = textOf(cursor).toLowerCase();
+  const end = stringEnd(cursor.text, cursor.end);
+  cursor.end = end === -1 ? cursor.text.length : end;
+  const holdsCode = /[ft]/.test(prefix) && /[{}]/.test(textOf(cursor));
+  return holdsCode || !/^(u|r?[bf]?|[bf]r)$/.test(prefix) ? UNUSUAL : STRING;
 }
 
 /** Steps over the next token, if it is this one. */
@@ -74,4 +78,46 @@ export function take(cursor: Cursor, token: string): boolean {
   if (cursor.token !== token) return false;
   advance(cursor);
   return true;
+}
+
+/** The next token's text, which is then stepped over. */
+export function takeText(cursor: Cursor): string {
+  const text = textOf(cursor);
+  advance(cursor);
+  return text;
+}
+
+const NESTING: Record<string, number> = { "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 };
+
+/**
+ * Moves on to the first of `stops` that is not inside further brackets or a lambda's parameters, or else to the end of
+ * the brackets that the cursor is in. Gives the code that was passed.
+ */
+export function takeUntil(cursor: Cursor, ...stops: string[]): string {
+  const { start } = cursor;
+  let end = start;
+  for (let depth = 0, lambdas = 0; cursor.token !== END; advance(cursor)) {
+    const { token } = cursor;
+    if (depth === 0 && lambdas === 0 && stops.includes(token)) break;
+    if (depth === 0 && (token === "lambda" || (token === ":" && lambdas > 0))) lambdas += token === ":" ? -1 : 1;
+    depth += NESTING[token] ?? 0;
+    if (depth < 0) break;
+    end = cursor.end;
+  }
+  return cursor.text.slice(start, end);
+}
+
+/** The parts between commas, up to the end of the brackets that the cursor is in. */
+export function takeItems(cursor: Cursor): string[] {
+  const items: string[] = [];
+  do items.push(takeUntil(cursor, ","));
+  while (take(cursor, ","));
+  return items.filter(Boolean);
+}
+
+/** Whether the code is made of these tokens alone. */
+export function hasOnly(code: string, tokens: ReadonlySet<string>): boolean {
+  const cursor = cursorAt(code);
+  while (tokens.has(cursor.token)) advance(cursor);
+  return cursor.token === END;
 }
