@@ -16,9 +16,9 @@ export const lineOf = (node: Node): number => node.range().start.line + 1;
 
 export const isComment = (node: Node): boolean => kindOf(node).endsWith("comment");
 
-/** The named children, comments aside. */
+/** The named children, less those that can stand anywhere: comments, and backslashes that join lines. */
 export const childrenOf = (node: Node | null | undefined): Node[] =>
-  node?.namedChildren().filter((child) => !isComment(child)) ?? [];
+  node?.namedChildren().filter((child) => !/comment$|^line_continuation$/.test(kindOf(child))) ?? [];
 
 export const childOfKind = (node: Node | null | undefined, ...kinds: string[]): Node | undefined =>
   node?.children().find((child) => kinds.includes(kindOf(child)));

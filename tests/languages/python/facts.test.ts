@@ -153,6 +153,7 @@ describe("syntax errors", () => {
     "def f[T = int](): pass",
     "class A[\n  T: list[int] = list[int],\n]: pass",
     "lazy import json",
+    "f(a=lambda: 1, \\\n  b=2)",
     "if a:\n  \\\nb\n\\\n  c\n",
     "match a:\n  case b if c: d = 1if e else 0b1\ntype F = 1.e3",
     "for f in lambda: 1, lambda: 2: a = f(); b: c = 1;",
