@@ -38,7 +38,7 @@ export interface DiskSnapshot extends Snapshot {
 
 /**
  * Each folder is read when it is first asked about, so this costs the same in a repository of any size. Unlike a
- * work tree from `readWorkTree`, it answers for ignored files too, though it does not list them.
+ * work tree from `readWorkTree`, it answers for ignored files too, and `pathsWith` may name a deleted one.
  */
 export function diskSnapshot(repo: Repository): DiskSnapshot {
   const { root, commonDir } = repo;
@@ -63,7 +63,9 @@ export function diskSnapshot(repo: Repository): DiskSnapshot {
   const children = memo((folder: string) => (itemsIn(folder).size > 0 ? new Set(itemsIn(folder).keys()) : undefined));
 
   const walk = (folder: string): string[] =>
-    [...itemsIn(folder).keys()].map((name) => inFolder(folder, name)).flatMap((path) => [path, ...walk(path)]);
+    [...itemsIn(folder).keys()]
+      .map((name) => inFolder(folder, name))
+      .flatMap((path) => (entry(path) ? path : walk(path)));
   const listed = lazy(() => (commonDir === null ? walk("") : records(gitSync(root, LIST_UNIGNORED))));
   const entries = lazy(
     () =>
@@ -73,11 +75,11 @@ export function diskSnapshot(repo: Repository): DiskSnapshot {
           .map((each) => [each.path, each]),
       ),
   );
-  const named = (name: string): string[] => listed().filter((path) => nameOf(path) === name && entry(path));
+  const pathsWith = (text: string): string[] => listed().filter((path) => path.includes(text) && !isInstalled(path));
 
   const search = commonDir === null ? undefined : grep(repo, ["--untracked"]);
   return {
-    ...makeSnapshot(workTreeOf(repo), { entries, entry, children, named }, search),
+    ...makeSnapshot(workTreeOf(repo), { entries, entry, children, pathsWith }, search),
     found: () => [...found.keys()],
   };
 }

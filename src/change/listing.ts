@@ -2,7 +2,7 @@
 // came, and parsed only once everything is wanted.
 
 import { lazy, memo } from "../core/memo";
-import { childrenIn, nameOf } from "../core/paths";
+import { childrenIn } from "../core/paths";
 import type { Entry, Files } from "./snapshot";
 
 const [END, TAB] = [0, 9];
@@ -23,7 +23,7 @@ export function treeEntry(record: string): Entry {
 /** The whole records of `-z` output that hold some text. */
 export function recordsWith(output: Buffer, text: string): string[] {
   const found: string[] = [];
-  for (let at = output.indexOf(text); at !== -1; ) {
+  for (let at = output.indexOf(text); at !== -1 && at < output.length; ) {
     const end = output.indexOf(END, at);
     found.push(output.toString("utf8", output.lastIndexOf(END, at) + 1, end));
     at = output.indexOf(text, end + 1);
@@ -83,8 +83,8 @@ export function listedFiles(output: Buffer, entryOf: (record: string) => Entry):
     return parsed;
   });
 
-  const named = (name: string): string[] =>
-    [...new Set(recordsWith(output, `${name}\0`).map(pathIn))].filter((path) => nameOf(path) === name);
+  const pathsWith = (text: string): string[] =>
+    [...new Set(recordsWith(output, text).map(pathIn))].filter((path) => path.includes(text));
 
-  return { entries, entry, children: memo(children), named };
+  return { entries, entry, children: memo(children), pathsWith };
 }

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { codeOf } from "../core/errors";
 import { type InputLimit, refuseOversized } from "../core/files";
 import { lazy, memo } from "../core/memo";
-import { childrenIn, inFolder, nameOf } from "../core/paths";
+import { childrenIn, inFolder } from "../core/paths";
 import { decodeText } from "../core/text";
 import { readBlobSync, readBlobs } from "./blobs";
 import type { Repository } from "./git";
@@ -30,14 +30,14 @@ export interface Snapshot {
   /** How reports name it. */
   readonly label: string;
   readonly commit: string | null;
-  /** Costs more the larger the repository is. The next four do not. */
+  /** Costs far more than the next four, in a large repository. */
   entries(): ReadonlyMap<string, Entry>;
   entry(path: string): Entry | undefined;
   has(path: string): boolean;
   /** The names directly inside a folder; undefined when there is no such folder. */
   children(folder: string): ReadonlySet<string> | undefined;
-  /** The files that have this name, in any folder. */
-  named(name: string): string[];
+  /** The files whose path holds some text. */
+  pathsWith(text: string): string[];
   /** Null for a missing file or a submodule. A symlink reads as its target's name. */
   bytes(path: string): Uint8Array | null;
   /** With LF line ends and no byte order mark. */
@@ -59,13 +59,13 @@ export function inputIn(snapshot: Snapshot, path: string, limit: InputLimit): Ui
 export type Identity = Pick<Snapshot, "repo" | "kind" | "label" | "commit">;
 export type Search = Snapshot["search"];
 
-export type Files = Pick<Snapshot, "entries" | "entry" | "children" | "named">;
+export type Files = Pick<Snapshot, "entries" | "entry" | "children" | "pathsWith">;
 
 export const NO_FILES: Files = {
   entries: () => new Map(),
   entry: () => undefined,
   children: () => undefined,
-  named: () => [],
+  pathsWith: () => [],
 };
 
 /** For each path, the version that replaces another; null where the file is removed. */
@@ -94,9 +94,11 @@ function changedFiles(parent: Files, changes: Changes): Files {
     }
     return names.size > 0 ? names : undefined;
   });
-  const named = (name: string): string[] =>
-    [...new Set([...parent.named(name), ...changes.keys()])].filter((path) => nameOf(path) === name && entry(path));
-  return { entries, entry, children, named };
+  const pathsWith = (text: string): string[] => [
+    ...parent.pathsWith(text).filter((path) => !changes.has(path)),
+    ...[...changes.keys()].filter((path) => changes.get(path) && path.includes(text)),
+  ];
+  return { entries, entry, children, pathsWith };
 }
 
 /** `parent` with some files replaced or removed. */

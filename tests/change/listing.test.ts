@@ -23,7 +23,7 @@ function expectToHold(files, held, others) {
   const found = [...held, ...others].map(files.entry);
   for (const folder of [...folders.keys(), ...others]) expect(files.children(folder)).toEqual(folders.get(folder));
   for (const wanted of [...held, ...others].map(nameOf)) {
-    expect(files.named(wanted).sort()).toEqual(held.filter((each) => nameOf(each) === wanted).sort());
+    expect(files.pathsWith(wanted).sort()).toEqual(held.filter((each) => each.includes(wanted)).sort());
   }
   expect([...files.entries().keys()].sort()).toEqual(held.toSorted());
   for (const [at, asked] of [...held, ...others].entries()) {

@@ -10,13 +10,16 @@ import { aliasesOfMap } from "./manifests";
 
 /** The patterns of every `declare module` in a declaration file. */
 export function declaredModules(snapshot: Snapshot): string[] {
-  return [...snapshot.entries().keys()].filter(isDeclarationFile).flatMap((path) => {
-    const text = snapshot.text(path) ?? "";
-    if (!text.includes("declare module")) return [];
-    return treeOf(path, text)
-      .all("TSModuleDeclaration")
-      .flatMap(({ id }) => stringOf(id) ?? []);
-  });
+  return snapshot
+    .pathsWith(".d.")
+    .filter(isDeclarationFile)
+    .flatMap((path) => {
+      const text = snapshot.text(path) ?? "";
+      if (!text.includes("declare module")) return [];
+      return treeOf(path, text)
+        .all("TSModuleDeclaration")
+        .flatMap(({ id }) => stringOf(id) ?? []);
+    });
 }
 
 function importMapsIn(html: string): string[] {

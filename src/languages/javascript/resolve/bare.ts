@@ -111,8 +111,9 @@ function mayBeHiddenAlias({ configs, tools, snapshot, manifests }: Layout, from:
   if (name === undefined || computing.some(({ text }) => text.includes(name))) return true;
   const [first = ""] = name.split("/");
   if (first !== name && computing.some(({ text }) => text.includes(first))) return true;
-  const isNamedAlike = (path: string) => `/${path}`.includes(`/${first.replace("@", "")}/`);
-  const stems = [...snapshot.entries().keys()].map((path) => `${splitExtension(path)[0]}/`);
+  const bare = first.replace("@", "");
+  const isNamedAlike = (path: string) => `/${path}`.includes(`/${bare}/`);
+  const stems = snapshot.pathsWith(bare).map((path) => `${splitExtension(path)[0]}/`);
   return stems.some(isNamedAlike) || manifests.folders().some((folder) => manifests.at(folder)?.name === name);
 }
 
@@ -120,7 +121,7 @@ function mayBeHiddenAlias({ configs, tools, snapshot, manifests }: Layout, from:
 function mayLeadElsewhere({ configs, snapshot }: Layout, from: string, specifier: string): boolean {
   if (!configs.all(folderOf(from)).incomplete || !specifier.includes("/")) return false;
   const rest = splitExtension(specifier.slice(specifier.indexOf("/")))[0];
-  return [...snapshot.entries().keys()].some((path) =>
+  return snapshot.pathsWith(rest).some((path) =>
     splitExtension(path)[0]
       .replace(/\/index$/, "")
       .endsWith(rest),

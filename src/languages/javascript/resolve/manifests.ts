@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../../change/snapshot";
 import { type Fields, fieldsOf, parseFields, stringsOf } from "../../../core/fields";
 import { lazy, memo } from "../../../core/memo";
-import { folderOf, foldersAbove, inFolder } from "../../../core/paths";
+import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
 import { type Alias, joinPath } from "./specifiers";
 
 export interface Manifest {
@@ -60,7 +60,12 @@ export function manifestsIn(snapshot: Snapshot): Manifests {
     const dependencies = new Map(ranges.map(([name, range]) => [name, stringsOf(range)[0] ?? "*"]));
     return { folder, name: stringsOf(fields?.name)[0], fields, dependencies };
   });
-  const folders = lazy(() => snapshot.named("package.json").map(folderOf));
+  const folders = lazy(() =>
+    snapshot
+      .pathsWith("package.json")
+      .filter((path) => nameOf(path) === "package.json")
+      .map(folderOf),
+  );
 
   const membersOf = memo((root: string) => workspaceMembers(root, snapshot.text, folders));
 

@@ -75,9 +75,7 @@ function lookupInBuiltin(layout: Layout, from: string, imported: Import, name: s
 /** A test runner may put a hand-written mock, with names of its own, in a module's place. */
 function hasManualMock({ snapshot }: Layout, from: string, specifier: string): boolean {
   const mock = `__mocks__/${splitExtension(nameOf(specifier.replace(/^node:/, "")))[0]}.`;
-  return (
-    /\bmock\(/.test(snapshot.text(from) ?? "") && [...snapshot.entries().keys()].some((path) => path.includes(mock))
-  );
+  return /\bmock\(/.test(snapshot.text(from) ?? "") && snapshot.pathsWith(mock).length > 0;
 }
 
 /** What a CommonJS module exports is an ordinary object, to which the files around it often attach more. */

@@ -1,7 +1,7 @@
 // The folders that can be on `sys.path` when a file runs.
 
 import type { Snapshot } from "../../../change/snapshot";
-import { lazy, memo } from "../../../core/memo";
+import { memo } from "../../../core/memo";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
 
 import { mayEditPath } from "./path-edits";
@@ -29,29 +29,29 @@ export function rootsIn(snapshot: Snapshot): Roots {
       .filter((root) => snapshot.children(root)),
   );
 
-  const holders = lazy(() => {
-    const byName = new Map<string, Set<string>>();
-    const add = (path: string): void => {
-      const name = nameOf(path).split(".", 1)[0] as string;
-      const folders = byName.get(name) ?? new Set();
-      if (path === "" || folders.has(folderOf(path))) return;
-      byName.set(name, folders.add(folderOf(path)));
-      add(folderOf(path));
-    };
-    for (const path of snapshot.entries().keys()) if (/\.(py[ix]?|so)$/.test(path)) add(path);
-    return byName;
+  /** The folders that hold a module or package of this name. */
+  const holders = memo((name: string): string[] => {
+    const modules = snapshot.pathsWith(name).filter((path) => /\.(py[ix]?|so)$/.test(path));
+    const places = new Set([
+      ...modules,
+      ...[...new Set(modules.map(folderOf))].flatMap((folder) => [folder, ...foldersAbove(folder)]),
+    ]);
+    return [...new Set([...places].filter((place) => nameOf(place).split(".", 1)[0] === name).map(folderOf))];
   });
 
   const editsPath = memo((from: string) => mayEditPath(snapshot, from));
 
   return {
     isPackaged: (folder) => foldersAbove(inFolder(folder, "_")).some(isPackage),
-    packageNamed: (name) => [...(holders().get(name) ?? [])].map((folder) => inFolder(folder, name)).find(isPackage),
+    packageNamed: (name) =>
+      holders(name)
+        .map((folder) => inFolder(folder, name))
+        .find(isPackage),
     near: (from) => nearFolder(folderOf(from)),
     far(from, top) {
       const above = foldersAbove(from);
       // The inside of a package is a root only for a script within it, a path edit, or a `src` that is one by mistake.
-      return [...(holders().get(top) ?? [])].filter(
+      return holders(top).filter(
         (folder) => !isPackage(folder) || above.includes(folder) || nameOf(folder) === "src" || editsPath(from),
       );
     },
