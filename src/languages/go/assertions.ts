@@ -13,6 +13,8 @@ export interface Vocabulary {
   isAsserter(expr: Expr | null): boolean;
   /** The import path behind a package name. */
   packageOf(expr: Expr | null): string | undefined;
+  /** Whether a call is of Ginkgo's function of this name. */
+  isGinkgos(call: Call, name: string): boolean;
 }
 
 const TESTIFY = matchers(
@@ -75,7 +77,7 @@ export function assertionOf(call: Call, line: number, words: Vocabulary): CheckS
   const { name: how, args } = call;
   const receiver = receiverOf(call);
   const onTester = words.isTester(receiver);
-  if (onTester && FAILS.test(how)) return [makeCheck("fail", how, line)];
+  if ((onTester && FAILS.test(how)) || words.isGinkgos(call, "Fail")) return [makeCheck("fail", how, line)];
   if (onTester && /^(Assert|Check)$/.test(how) && args[1])
     return matched(args[1], [args[0] as Expr, ...args.slice(2)], line);
   if (!words.isTester(args[0])) return words.isAsserter(receiver) ? testify(how, args, line) : gomega(call, line);
@@ -121,8 +123,8 @@ function matched(matcher: Expr, args: readonly Expr[], line: number, inverted = 
 }
 
 function gomega(call: Call, line: number): CheckStep[] | null {
-  const start = chainOf(call).find(({ name }) => /^(Expect|Ω|Eventually|Consistently)$/.test(name));
-  const [subject, matcher] = [start?.args[0], call.args[0]];
+  const start = chainOf(call).find(({ name }) => /^(Ω|(Expect|Eventually|Consistently)(WithOffset)?)$/.test(name));
+  const [subject, matcher] = [start?.args[start.name.endsWith("Offset") ? 1 : 0], call.args[0]];
   if (!subject) return null;
   if (call === start) return call.callee.text === "Expect" ? [unfinishedCheck(call.name, line, subject)] : null;
   if (!matcher || !/^(To|Should|NotTo|ToNot|ShouldNot)$/.test(call.name)) return null;

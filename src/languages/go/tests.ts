@@ -1,4 +1,4 @@
-// What `go test` runs: Test, Fuzz and Example functions, and the methods of testify and gocheck suites.
+// What `go test` runs: Test, Fuzz and Example functions, the methods of testify and gocheck suites, and Ginkgo's specs.
 
 import { lazy } from "../../core/memo";
 import { makeCheck } from "../checks";
@@ -9,6 +9,7 @@ import { contains, type Range } from "../spans";
 import type { ParsedFile } from "../tree-sitter/language";
 import { childrenOf, field, type Node } from "../tree-sitter/nodes";
 import { constraintOf, isBuiltByDefault, tagsIn } from "./build-tags";
+import { specsIn, usesGinkgo } from "./ginkgo";
 import { typeName } from "./syntax";
 
 /** `Testify` is not a test: the prefix must end a word. */
@@ -109,8 +110,10 @@ export function testsOf(file: ParsedFile, references: Code["references"]): Test[
     };
   }
 
-  return declared.flatMap((fn) => {
+  const functions = declared.flatMap((fn) => {
     const found = standing(fn);
     return found ? [testOf(fn, found === "misnamed")] : [];
   });
+  const specs = usesGinkgo(facts) ? specsIn(file, hidden) : [];
+  return [...functions, ...specs].sort((a, b) => a.span.start - b.span.start);
 }

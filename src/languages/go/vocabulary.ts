@@ -4,6 +4,7 @@ import type { Facts } from "../facts";
 import { childrenOf, field, fieldText, findKinds, kindOf, type Node } from "../tree-sitter/nodes";
 import type { Vocabulary } from "./assertions";
 import { isFakeTester } from "./fake-testers";
+import { usesGinkgo } from "./ginkgo";
 import { localName } from "./imports";
 import { namesOf, receiverTypeOf, typeName } from "./syntax";
 
@@ -45,6 +46,7 @@ export function vocabularyOf(facts: Facts, root: Node): Vocabulary {
     isAsserter: (expr) =>
       asserters.has(dottedName(expr)) || isCallOf(expr, /\.(Require|Assert)$/) || isCallOf(expr, MAKES_ASSERTER),
     packageOf: (expr) => packages.get(dottedName(expr)),
+    isGinkgos: ({ callee }, name) => dottedName(callee).replace("ginkgo.", "") === name && usesGinkgo(facts),
   };
 }
 
@@ -58,6 +60,7 @@ const ROLES: [Call["role"], RegExp][] = [
 
 export function roleOf(call: Call, words: Vocabulary): Call["role"] {
   const receiver = receiverOf(call);
+  if (words.isGinkgos(call, "Skip")) return "skip";
   if (words.isTester(receiver) || words.isAsserter(receiver)) {
     if (/^Skip(f|Now)?$/.test(call.name)) return "skip";
     if (call.name === "Run" || call.name === "Fuzz") return "subtest";

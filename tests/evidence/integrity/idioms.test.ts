@@ -187,3 +187,26 @@ test.each([
 ])("%s", async (_, head, found) => {
   expect(summaryOf(await integrityOf(BASE, head)).join()).toBe(found);
 });
+
+const SPECS = `package a
+
+import . "github.com/onsi/ginkgo/v2"
+
+var _ = Describe("F", func() {
+	It("doubles", func() { Expect(F(7)).To(Equal(14)) })
+	DescribeTable("rows", func(n, want int) { Expect(F(n)).To(Equal(want)) }, Entry("one", 1, 2), Entry("two", 2, 4))
+})
+`;
+
+test.each([
+  ['It("doubles"', 'It("is twice as much"', ""],
+  ['It("doubles"', 'PIt("doubles"', "high skipped"],
+  ['It("doubles"', 'FIt("doubles"', "high hidden_by_only"],
+  ['Describe("F",', 'Describe("F", Pending,', "high skipped"],
+  ["Expect(F(7))", 'Skip("later"); Expect(F(7))', "high skipped"],
+  ["Expect(F(7)).To(Equal(14))", "F(7)", "high checks_gone"],
+  ["Expect(F(7)).To(Equal(14))", 'if F(7) != 14 { Fail("no") }', ""],
+  ['Entry("two"', 'XEntry("two"', "medium rows_dropped"],
+])("in Ginkgo, %s becomes %s", async (from, to, found) => {
+  expect(summaryOf(await integrityOf({ [GO]: SPECS }, { [GO]: SPECS.replace(from, to) })).join()).toBe(found);
+});

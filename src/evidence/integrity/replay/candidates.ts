@@ -40,7 +40,9 @@ function loadingOf(project: Project, path: string | null): string[] {
   const code = path && /\.(py|go)$/.test(path) ? project.code(path) : null;
   if (!path || !code) return [];
   const hooks = project.facts(path)?.functions.filter(({ name }) => name === "init" || name === "TestMain") ?? [];
-  const acts = (step: Step) => step.kind === "call" || (step.kind === "assign" && !step.targets.every(isPlainName));
+  // Go's `var _ =` is there for its effect, as when it declares specs for a suite in another file to run.
+  const acts = (step: Step) =>
+    step.kind === "call" || (step.kind === "assign" && step.targets.some((name) => name === "_" || !isPlainName(name)));
   const steps = [...code.topLevel().filter(acts), ...hooks.flatMap((fn) => [...allSteps(code.steps(fn))])];
   return steps.flatMap(valuesOf).map(({ text }) => text);
 }
