@@ -7,10 +7,13 @@ export interface Language {
   facts(path: string, source: string): Facts;
   /** The same, parsing off the main thread. Worth it for many files at once. */
   factsAsync?(path: string, source: string): Promise<Facts>;
-  /** Quick facts of the top level alone, blind to faults elsewhere. They show that a module has a name, never that it lacks one. */
+  /**
+   * Quick facts that say which names the top level binds and where they come from, and little else. They are blind to
+   * a fault elsewhere, so they show that a module has a name, and never that it lacks one.
+   */
   outline?(path: string, source: string): Facts;
-  /** Its parser leaves nothing in native memory, so reading many files needs no forced collections. */
-  freesItsTrees?: boolean;
+  /** Its parser leaves little in native memory, so reading many files needs no forced collections. */
+  isLightOnMemory?: boolean;
   code(facts: Facts): Code;
   /** Absent for a language whose imports we do not follow. */
   resolver?(context: ResolverContext): Resolver;

@@ -134,7 +134,7 @@ export const projectOf = memo((snapshot: Snapshot): Project => {
       const work = async (): Promise<void> => {
         for (let entry = entries[next++]; entry; entry = entries[next++]) {
           await parseAside(entry);
-          if (!languageOf(entry.path)?.freesItsTrees) noteParsed(snapshot.size(entry.path));
+          if (!languageOf(entry.path)?.isLightOnMemory) noteParsed(snapshot.size(entry.path));
         }
       };
       await Promise.all(Array.from({ length: PARSES_AT_ONCE }, work));

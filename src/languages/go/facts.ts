@@ -1,40 +1,87 @@
 import type { Declaration, Facts, FunctionFact, Mark } from "../facts";
 import { addFunction } from "../functions";
-import { childOfKind, childrenOf, field, fieldText, isComment, kindOf, type Node, spanOf } from "../tree-sitter/nodes";
+import type { Reading } from "../tree-sitter/language";
+import { childrenOf, field, fieldText, isComment, kindOf, lineOf, type Node, spanOf } from "../tree-sitter/nodes";
+import { type Found, hintedAt, ofKinds, type Sought } from "../tree-sitter/search";
 import { admitsUnfinished } from "../unfinished";
-import { IMPORT_KINDS, importsOf } from "./imports";
+import { importsOf } from "./imports";
 import { calleeOf, namesOf, parametersOf, receiverTypeOf, specsOf, statementsOf, typeName } from "./syntax";
 
 type Gatherer = (facts: Facts, node: Node) => void;
 
-const GATHERERS: Record<string, Gatherer> = {
-  function_declaration: gatherFunction,
-  method_declaration: gatherFunction,
-  func_literal: gatherFunction,
-  if_statement: markSwallowed,
-  return_statement: markUnreachable,
-  expression_statement: markCall,
-};
+const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
 
-const TOP_LEVEL = /^(package_clause|(import|const|var|type|function|method)_declaration)$/;
+const MARKS: (Sought & { gather: Gatherer })[] = [
+  {
+    kind: "if_statement",
+    where: { has: { field: "consequence", regex: String.raw`^\{\s*[}_/]` } },
+    gather: markSwallowed,
+  },
+  {
+    kind: "return_statement",
+    where: { precedes: { not: { kind: "comment" }, stopBy: "end" } },
+    gather: markUnreachable,
+  },
+  {
+    kind: "expression_statement",
+    hint: /panic|print|Dump|Breakpoint/,
+    where: { regex: String.raw`^(panic|print|spew\.|runtime\.)` },
+    gather: markCall,
+  },
+];
 
-export const FACT_KINDS = ["comment", ...IMPORT_KINDS, ...Object.keys(GATHERERS)];
+const TOP_LEVEL = /^(package_clause|(import|const|var|type|function|method)_declaration|comment)$/;
 
-export function gather(facts: Facts, nodes: Node[], root: Node): void {
-  facts.package = childrenOf(childOfKind(root, "package_clause"))[0]?.text();
+export const read = (_path: string, text: string): Reading => ({
+  text,
+  sought: [...ofKinds(["comment", "import_spec", ...FUNCTIONS]), ...hintedAt(text, MARKS)],
+  gather(facts, found, root) {
+    gatherTopLevel(facts, root);
+    const specs = found.flatMap(({ node, kind }) => (kind === "import_spec" ? node : []));
+    facts.imports = importsOf(text, root, specs);
+    for (const { node, kind } of found) {
+      if (FUNCTIONS.includes(kind)) gatherFunction(facts, node, kind);
+      else MARKS.find((mark) => mark.kind === kind)?.gather(facts, node);
+    }
+    addExports(facts);
+  },
+});
+
+/** For a text that holds declarations alone. */
+export const readOutline = (_path: string, text: string): Reading => ({
+  text,
+  sought: ofKinds(["function_declaration"]),
+  gather(facts, found, root) {
+    gatherTopLevel(facts, root);
+    for (const { node } of found) {
+      const { name } = addFunction(facts, {
+        name: fieldText(node, "name"),
+        span: spanOf(node),
+        body: null,
+        shape: "code",
+      });
+      facts.exports.names.push(name);
+    }
+    addExports(facts);
+  },
+});
+
+function gatherTopLevel(facts: Facts, root: Node): void {
+  const parts = root.namedChildren().map((node) => ({ node, kind: kindOf(node) }));
+  facts.package = childrenOf(parts.find(({ kind }) => kind === "package_clause")?.node)[0]?.text();
   // The grammar takes statements outside functions too, as an early closing brace leaves them.
-  const stray = facts.package && childrenOf(root).find((node) => !TOP_LEVEL.test(kindOf(node)));
+  const stray = facts.package && parts.find(({ kind }) => !TOP_LEVEL.test(kind));
   if (stray)
-    facts.syntaxError ??= { line: spanOf(stray).line, message: "a statement outside a function", certain: true };
-  facts.imports = importsOf(nodes);
-  facts.declarations = childrenOf(root).flatMap(declarationsOf);
-  for (const node of nodes) GATHERERS[kindOf(node)]?.(facts, node);
-  const names = [...facts.exports.names, ...facts.declarations.map(({ name }) => name)];
-  facts.exports.names = [...new Set(names)].filter((name) => /^\p{Lu}/u.test(name));
+    facts.syntaxError ??= { line: lineOf(stray.node), message: "a statement outside a function", certain: true };
+  facts.declarations = parts.flatMap(declarationsOf);
 }
 
-function declarationsOf(node: Node): Declaration[] {
-  const kind = kindOf(node);
+function addExports(facts: Facts): void {
+  const names = new Set([...facts.exports.names, ...facts.declarations.map(({ name }) => name)]);
+  facts.exports.names = [...names].filter((name) => /^\p{Lu}/u.test(name));
+}
+
+function declarationsOf({ node, kind }: Found): Declaration[] {
   if (!/^(type|const|var)_declaration$/.test(kind)) return [];
   return specsOf(node).flatMap((spec) =>
     namesOf(spec).map((name) => ({
@@ -52,9 +99,12 @@ function embeddedIn(type: Node | null): string[] {
   return members.filter((member) => !field(member, "name")).map((member) => typeName(field(member, "type")));
 }
 
-function gatherFunction(facts: Facts, node: Node): void {
-  const kind = kindOf(node);
+/** Most bodies show at once that they are code, which saves fetching their statements. */
+const MAY_BE_STUB = /^\{\s*([}/]|return|panic)/;
+
+function gatherFunction(facts: Facts, node: Node, kind: string): void {
   const body = field(node, "body");
+  const bodySpan = body && spanOf(body);
   const span = spanOf(node);
   const before = node.prev();
   const name = kind === "func_literal" ? nameGivenTo(node) : fieldText(node, "name");
@@ -63,10 +113,11 @@ function gatherFunction(facts: Facts, node: Node): void {
     name,
     owner: kind === "method_declaration" ? receiverTypeOf(node) : null,
     span,
-    body: body && spanOf(body),
+    body: bodySpan,
     parameters: parametersOf(node),
     documented: !!before && isComment(before) && spanOf(before).endLine === span.line - 1,
-    shape: body ? shapeOf(body) : "code",
+    shape:
+      body && bodySpan && MAY_BE_STUB.test(facts.source.slice(bodySpan.start, bodySpan.end)) ? shapeOf(body) : "code",
   });
 }
 

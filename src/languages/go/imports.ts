@@ -1,8 +1,19 @@
 // A file's imports, with the names that it takes from each: `json.Marshal` takes Marshal from "encoding/json".
 
-import type { Import } from "../facts";
+import { lazy } from "../../core/memo";
+import type { Import, Span } from "../facts";
 import { contains, type Range } from "../spans";
-import { childrenOf, field, fields, fieldText, kindOf, lineOf, type Node, spanOf } from "../tree-sitter/nodes";
+import {
+  childrenOf,
+  field,
+  fields,
+  fieldText,
+  findNames,
+  kindOf,
+  lineOf,
+  type Node,
+  spanOf,
+} from "../tree-sitter/nodes";
 import { stringValue } from "../tree-sitter/strings";
 
 /** The field in which each kind of node declares names. */
@@ -20,7 +31,8 @@ const DECLARES: Record<string, string> = {
   type_switch_statement: "alias",
 };
 
-export const IMPORT_KINDS = ["import_spec", "selector_expression", "qualified_type", ...Object.keys(DECLARES)];
+const MEMBER = /\s*\.\s*([\p{L}_][\p{L}\p{N}_]*)/uy;
+const BEFORE_DOT = /[\p{L}_][\p{L}\p{N}_]*(?=\.)/gu;
 
 const SCOPE = /^(block|source_file|(if|for|\w+_switch)_statement|\w+_case|func_literal|function_\w+|method_\w+)$/;
 
@@ -63,45 +75,67 @@ function declaredBy(node: Node): Node[] {
   return name === "name" ? fields(node, name) : childrenOf(field(node, name));
 }
 
-/** Whether this is the place where a variable, constant or type gets its name. */
-export const isDeclaring = (name: Node): boolean =>
-  name
-    .ancestors()
-    .slice(0, 2)
-    .flatMap(declaredBy)
-    .some((declared) => declared.id() === name.id());
+/** The declaration, if this is the place where a variable, constant or type gets its name. */
+export function declarationOf(name: Node): Node | undefined {
+  const parent = name.parent();
+  const holders = [parent, kindOf(parent) === "expression_list" ? parent?.parent() : null];
+  return holders
+    .filter((holder) => !!holder)
+    .find((holder) => declaredBy(holder).some((declared) => declared.id() === name.id()));
+}
 
-/** Reads the nodes of `IMPORT_KINDS`, in source order. */
-export function importsOf(nodes: readonly Node[]): Import[] {
-  const imports: Import[] = [];
-  const declarations = new Map<string, Node[]>();
-  const selections: { qualifier: string; node: Node; isType: boolean }[] = [];
-  for (const node of nodes) {
-    const kind = kindOf(node);
-    if (kind === "import_spec") imports.push(importOf(node));
-    else if (kind === "selector_expression" || kind === "qualified_type") {
-      const operand = node.child(0);
-      if (operand?.isLeaf()) selections.push({ qualifier: operand.text(), node, isType: kind === "qualified_type" });
-    } else if (DECLARES[kind]) {
-      for (const name of declaredBy(node)) declarations.getOrInsert(name.text(), []).push(node);
-    }
+interface Selection {
+  member: string;
+  span: Span;
+  isType: boolean;
+}
+
+/** What a file does with one word. */
+interface Uses {
+  selections: Selection[];
+  declarations: Node[];
+}
+
+/** By word, in the order of their first use. */
+function usesOf(source: string, root: Node, words: string[]): Map<string, Uses> {
+  const uses = new Map<string, Uses>();
+  for (const node of findNames(root, ["identifier", "package_identifier", "type_identifier"], words)) {
+    const span = spanOf(node);
+    const { selections, declarations } = uses.getOrInsert(source.slice(span.start, span.end), {
+      selections: [],
+      declarations: [],
+    });
+    MEMBER.lastIndex = span.end;
+    const member = MEMBER.exec(source)?.[1];
+    const declaration = member ? undefined : declarationOf(node);
+    if (member) selections.push({ member, span, isType: kindOf(node) === "package_identifier" });
+    else if (declaration) declarations.push(declaration);
   }
+  return uses;
+}
 
-  const used = Map.groupBy(selections, ({ qualifier }) => qualifier);
-  const byName = new Set(imports.map(localName));
-  const free = [...used.keys()].filter((name) => !byName.has(name) && !declarations.has(name));
-  for (const imported of imports) {
-    if (imported.star || imported.alias === "_") continue;
+/** `specs` are the file's `import_spec` nodes. */
+export function importsOf(source: string, root: Node, specs: Node[]): Import[] {
+  const imports = specs.map(importOf);
+  const named = imports.filter(({ star, alias }) => !star && alias !== "_");
+  const customary = usesOf(source, root, named.map(localName));
+  const unexplained = lazy(() => {
+    const words = new Set(source.match(BEFORE_DOT)).difference(new Set(imports.map(localName)));
+    const uses = [...usesOf(source, root, [...words])];
+    return new Map(
+      uses.filter(([, { selections, declarations }]) => selections.length > 0 && declarations.length === 0),
+    );
+  });
+  for (const imported of named) {
     // Go refuses an unused import. So when its customary name is unused, one of the unexplained words is its name.
-    const customary = localName(imported);
-    for (const qualifier of imported.alias || used.has(customary) ? [customary] : likeliest(free, imported)) {
-      const scopes = (declarations.get(qualifier) ?? []).map(scopeOf);
-      const uses = (used.get(qualifier) ?? []).filter(
-        ({ node, isType }) => isType || !scopes.some((scope) => contains(scope, spanOf(node))),
-      );
-      for (const { node, isType } of uses) {
-        const name = fieldText(node, isType ? "name" : "field");
-        imported.names.push({ name, local: null, line: lineOf(node), context: "plain", qualifier });
+    const isCustomary = imported.alias !== null || !!customary.get(localName(imported))?.selections.length;
+    const uses = isCustomary ? customary : unexplained();
+    for (const qualifier of isCustomary ? [localName(imported)] : likeliest([...uses.keys()], imported)) {
+      const { selections = [], declarations = [] } = uses.get(qualifier) ?? {};
+      const scopes = declarations.map(scopeOf);
+      for (const { member, span, isType } of selections) {
+        if (!isType && scopes.some((scope) => contains(scope, span))) continue;
+        imported.names.push({ name: member, local: null, line: span.line, context: "plain", qualifier });
       }
     }
   }

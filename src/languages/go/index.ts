@@ -1,15 +1,16 @@
 import { lazy } from "../../core/memo";
 import type { Language } from "../language";
-import { readingWhole, treeSitterLanguage } from "../tree-sitter/language";
+import { type Dialect, treeSitterLanguage } from "../tree-sitter/language";
 import { kindOf } from "../tree-sitter/nodes";
 import { referencesIn } from "../tree-sitter/parts";
 import { stringAtom } from "../tree-sitter/strings";
 import type { Atom } from "../tree-sitter/tokens";
 import { tokensOf } from "../tree-sitter/tokens";
-import { FACT_KINDS, gather } from "./facts";
+import { read, readOutline } from "./facts";
 import { isCertain, respell } from "./grammar-gaps";
 import { knockOut } from "./knock-out";
 import { rulesFor } from "./lowering";
+import { declarationsIn } from "./outline";
 import { removablesOf, without } from "./removables";
 import { goResolver } from "./resolver";
 import { outputsIn, testsOf } from "./tests";
@@ -17,9 +18,9 @@ import { outputsIn, testsOf } from "./tests";
 // A line feed stands for a semicolon, so both are layout.
 const atom: Atom = (node) => (kindOf(node) === ";" ? "" : stringAtom(node));
 
-const reader: Language = treeSitterLanguage({
+const dialect: Dialect = {
   id: "go",
-  read: readingWhole(FACT_KINDS, gather),
+  read,
   respell,
   isCertain,
   atom,
@@ -40,6 +41,10 @@ const reader: Language = treeSitterLanguage({
       knockOut: (targets) => knockOut(file, targets),
     };
   },
-});
+};
 
-export const go: Language = { ...reader, resolver: (context) => goResolver(context, reader.facts) };
+const reader: Language = treeSitterLanguage(dialect);
+const outliner = treeSitterLanguage({ ...dialect, read: readOutline });
+const outline: Language["facts"] = (path, source) => outliner.facts(path, declarationsIn(source));
+
+export const go: Language = { ...reader, outline, resolver: (context) => goResolver(context, { ...reader, outline }) };

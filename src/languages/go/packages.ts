@@ -10,7 +10,10 @@ const MAX_GENERATED_BYTES = 4 << 20;
 
 const isSource = (name: string): boolean => name.endsWith(".go") && !/^[_.]/.test(name);
 
-export function packagesOf({ snapshot, environment, facts }: ResolverContext, parse: Language["facts"]) {
+export type Readers = Required<Pick<Language, "facts" | "outline">>;
+
+export function packagesOf(context: ResolverContext, readers: Readers) {
+  const { snapshot, environment } = context;
   const filesIn = memo((folder: string) =>
     [...(snapshot.children(folder) ?? [])]
       .filter(isSource)
@@ -19,12 +22,13 @@ export function packagesOf({ snapshot, environment, facts }: ResolverContext, pa
   );
 
   /** Generated files are skipped for findings, but their names count. Null when a file cannot be read in full. */
-  const factsOf = memo((path: string): Facts | null => {
-    const entry = snapshot.entry(path);
-    const isReadable = entry && isRegular(entry) && snapshot.size(path) <= MAX_GENERATED_BYTES;
-    const found = facts(path) ?? (isReadable ? parse(path, snapshot.text(path) ?? "") : null);
-    return found?.syntaxError ? null : found;
-  });
+  const reading = (how: keyof Readers) =>
+    memo((path: string): Facts | null => {
+      const entry = snapshot.entry(path);
+      const isReadable = entry && isRegular(entry) && snapshot.size(path) <= MAX_GENERATED_BYTES;
+      const found = context[how](path) ?? (isReadable ? readers[how](path, snapshot.text(path) ?? "") : null);
+      return found?.syntaxError ? null : found;
+    });
 
   /** A name that each ignore rule for Go files would match: "x.pb.go" for `*.pb.go`. */
   function ignorableNames(folder: string): string[] {
@@ -44,7 +48,8 @@ export function packagesOf({ snapshot, environment, facts }: ResolverContext, pa
 
   return {
     filesIn,
-    factsOf,
+    factsOf: reading("facts"),
+    outlineOf: reading("outline"),
     /** The folder is git-ignored, or has git-ignored Go files in it now. */
     isGenerated: memo((folder: string) => ignoresAny(folder, ["x.go", ...environment.list(folder).filter(isSource)])),
     /** Git would ignore some Go file in the folder, so a generator that has not run yet may write one. */

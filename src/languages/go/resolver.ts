@@ -4,11 +4,11 @@ import { memo } from "../../core/memo";
 import { folderOf, inFolder, isWithin, nameOf } from "../../core/paths";
 import type { Expr } from "../code";
 import type { Import } from "../facts";
-import type { Language, Lookup, NameUse, Resolution, Resolver, ResolverContext } from "../language";
+import type { Lookup, NameUse, Resolution, Resolver, ResolverContext } from "../language";
 import { constraintOf, isBuiltByDefault, tagsIn } from "./build-tags";
 import { customaryName } from "./imports";
 import { type Build, modulesOf, type Source } from "./modules";
-import { packagesOf } from "./packages";
+import { packagesOf, type Readers } from "./packages";
 import { isNewerThanTable, isStandard, minorOf, standardNames } from "./standard";
 import { bareUses, declares, mustBeDeclared } from "./undefined-names";
 
@@ -24,10 +24,10 @@ const listsEveryModule = ({ main }: Build): boolean => minorOf(main.versions[0] 
 
 const isTestFile = (path: string): boolean => path.endsWith("_test.go");
 
-export function goResolver(context: ResolverContext, parse: Language["facts"]): Resolver {
+export function goResolver(context: ResolverContext, readers: Readers): Resolver {
   const { snapshot } = context;
   const modules = modulesOf(context);
-  const packages = packagesOf(context, parse);
+  const packages = packagesOf(context, readers);
 
   const textOf = memo((path: string) => snapshot.text(path) ?? "");
 
@@ -122,7 +122,7 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
     const having = (...words: string[]) => paths.filter((path) => words.some((word) => textOf(path).includes(word)));
     // Parsing is the cost, so the files that seem to declare the name go first.
     const likely = [...having(`func ${name}(`, `type ${name} `), ...having(name)];
-    if (likely.some((path) => packages.factsOf(path)?.exports.names.includes(name))) return { status: "found" };
+    if (likely.some((path) => packages.outlineOf(path)?.exports.names.includes(name))) return { status: "found" };
     if (likely.some((path) => !packages.factsOf(path))) return UNKNOWN;
     const files = paths.flatMap((path) => packages.factsOf(path) ?? []);
     const folder = folderOf(paths[0] ?? "");
@@ -149,8 +149,8 @@ export function goResolver(context: ResolverContext, parse: Language["facts"]): 
     const folder = folderOf(from);
     const sharing = [from, ...visibleFiles(folder, from)];
     const mayDeclare = (path: string, name: string): boolean => {
-      const facts = packages.factsOf(path);
-      return !facts || declares(facts, name);
+      const outline = packages.outlineOf(path);
+      return !outline || declares(outline, name) || !packages.factsOf(path);
     };
     if (!file || !buildFor(from) || mayUseOtherLibrary(from)) return [];
     const wanted = names.filter((name) => mustBeDeclared(file, name));

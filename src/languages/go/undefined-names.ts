@@ -3,9 +3,10 @@
 import type { Facts } from "../facts";
 import type { NameUse } from "../language";
 import { parseTree } from "../tree-sitter/grammar";
-import { field, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
+import { recentTree } from "../tree-sitter/language";
+import { field, findNames, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
 import { respell } from "./grammar-gaps";
-import { isDeclaring, localName } from "./imports";
+import { declarationOf, localName } from "./imports";
 
 const PREDECLARED =
   /^(any|bool|byte|comparable|complex(64|128)?|error|float(32|64)|u?int(8|16|32|64)?|rune|string|uintptr|true|false|iota|nil|append|cap|clear|close|copy|delete|imag|len|make|max|min|new|panic|print|println|real|recover|_)$/;
@@ -34,12 +35,12 @@ function isOthersName(node: Node): boolean {
 }
 
 /** The first use of each of the names, less those that some function of the file declares for itself. */
-export function bareUses({ source }: Facts, names: readonly string[]): NameUse[] {
+export function bareUses(facts: Facts, names: readonly string[]): NameUse[] {
   if (names.length === 0) return [];
-  const rule = { any: [{ kind: "identifier" }, { kind: "type_identifier" }], regex: `^(${names.join("|")})$` };
-  const byName = Map.groupBy(parseTree("go", respell(source)).findAll({ rule }), (node) => node.text());
+  const root = recentTree(facts) ?? parseTree("go", respell(facts.source));
+  const byName = Map.groupBy(findNames(root, ["identifier", "type_identifier"], names), (node) => node.text());
   return [...byName].flatMap(([name, nodes]) => {
-    const isLocal = nodes.some((node) => isDeclaring(node) || isReceiverParameter(node));
+    const isLocal = nodes.some((node) => declarationOf(node) || isReceiverParameter(node));
     const use = isLocal ? undefined : nodes.find((node) => !isOthersName(node));
     return use ? { name, line: lineOf(use) } : [];
   });

@@ -5,7 +5,7 @@ import { resolverOf } from "./resolve";
 /** Serves TypeScript and JavaScript. A plain scan never needs `Code`, so it is loaded on demand. */
 export const javascript: Language = {
   facts: factsOf,
-  freesItsTrees: true,
+  isLightOnMemory: true,
   code: (facts) => require("./code").codeOf(facts),
   resolver: resolverOf,
 };

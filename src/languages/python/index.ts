@@ -4,4 +4,4 @@ import { dialect } from "./dialect";
 import { outline } from "./facts/gather";
 import { resolver } from "./resolver";
 
-export const python: Language = { ...treeSitterLanguage(dialect), outline, resolver };
+export const python: Language = { ...treeSitterLanguage(dialect), outline, isLightOnMemory: true, resolver };

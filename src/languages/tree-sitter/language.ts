@@ -52,6 +52,8 @@ export interface ParsedFile {
 const recent = new Map<Facts, Node>();
 const KEPT_TREES = 16;
 
+export const recentTree = (facts: Facts): Node | undefined => recent.get(facts);
+
 const readable = (dialect: Dialect, source: string): string => dialect.respell?.(source) ?? source;
 
 function commentOf(node: Node): Comment {
@@ -105,7 +107,7 @@ async function readFactsAside(dialect: Dialect, path: string, source: string): P
 }
 
 function parsedFile(dialect: Dialect, facts: Facts): ParsedFile {
-  const root = recent.get(facts) ?? parseTree(dialect.id, readable(dialect, facts.source));
+  const root = recentTree(facts) ?? parseTree(dialect.id, readable(dialect, facts.source));
   const bodyAt = memo((start: number) => {
     const isBody = (node: Node) => spanOf(node).start === start && node.parent()?.field("body")?.id() === node.id();
     return nodeAround(root, { start, end: start + 1 }, isBody);

@@ -35,6 +35,10 @@ export const anyKind = (...kinds: string[]): Rule => ({ any: kinds.map((kind) =>
 /** The nodes of these kinds at or below `node`, in source order. Each call walks the whole subtree. */
 export const findKinds = (node: Node, kinds: readonly string[]): Node[] => node.findAll({ rule: anyKind(...kinds) });
 
+/** The same, for those whose text is one of these names. */
+export const findNames = (node: Node, kinds: readonly string[], names: readonly string[]): Node[] =>
+  names.length > 0 ? node.findAll({ rule: { ...anyKind(...kinds), regex: `^(${names.join("|")})$` } }) : [];
+
 /** The innermost node that holds the span and that `wanted` accepts. */
 export function nodeAround(
   root: Node,

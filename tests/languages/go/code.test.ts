@@ -207,3 +207,11 @@ func TestKept(t *testing.T) {}
     expect(run({ "a_test.go": code.without(parts) }).stdout).toStartWith("ok");
   });
 });
+
+test("an outline has the names of the whole file, whatever braces its text holds", () => {
+  const source = `package a\n\n// Not a { block.\nconst A, b = "{", '}'\n\nvar C = map[string]func(){\`}\n{\`: func() {}}\n
+type (\n\tD struct{ E int }\n)\n\nfunc (d D) F() { /* } */ }\n\nfunc G[T interface{ ~int }]() struct{} {\n\tvar H T\n}\n`;
+  expect(go.outline("a.go", source)).toMatchObject({ syntaxError: null, exports: { names: ["G", "A", "C", "D"] } });
+  expect(go.outline("a.go", source).exports).toEqual(go.facts("a.go", source).exports);
+  expect(go.outline("a.go", `${source}}`).syntaxError).not.toBeNull();
+});

@@ -71,10 +71,11 @@ export function exportsOf(facts: Facts, globals: Binding[], strays: Stray[], imp
   const { source, functions } = facts;
   const isOutsideFunctions = ({ index }: { index: number }) =>
     !functions.some(({ span }) => span.start <= index && index < span.end);
+  const mentions = (...words: string[]): boolean => words.some((word) => source.includes(word));
   const open =
     served.includes(null) ||
     importedNames.includes("__getattr__") ||
-    MAKES_NAMES.test(source) ||
-    (/exec\(|locals\(|vars\(|__name__,/.test(source) && source.matchAll(MAKES_LOCAL_NAMES).some(isOutsideFunctions));
+    (mentions("globals()", "[__name__]", "(__name__", "global_enum", "._convert_") && MAKES_NAMES.test(source)) ||
+    (mentions("exec(", "locals(", "vars(", "__name__,") && source.matchAll(MAKES_LOCAL_NAMES).some(isOutsideFunctions));
   return { names: [...new Set(names)], open };
 }

@@ -25,7 +25,6 @@ const KEYWORDS = new Set(
 
 const SPACE = /(?:[ \t\f\n]+|#[^\n]*|\\\n)*/y;
 const WORD = /[\w\x80-\uffff]*/y;
-const ASCII_WORD = /\w*/y;
 const DIGITS = /(?:0x[\da-fA-F]+|(?:0|[1-9](?:_?\d)*)(?:\.\d*)?(?:[eE][-+]?\d+)?j?)(?![\w.])|/y;
 const SIGN = /(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=!:])=|\*\*|\/\/|<<|>>|->|\.\.\.|[\s\S]/y;
 const STRING_PREFIX = /^[rbuft]{0,2}$/i;
@@ -38,15 +37,27 @@ export function cursorAt(text: string, start = 0): Cursor {
 
 export const textOf = ({ text, start, end }: Cursor): string => text.slice(start, end);
 
+const isWordCode = (code: number): boolean =>
+  (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95 || (code >= 48 && code <= 57);
+
+// Every token of every file passes through here, so the common cases do without a pattern.
 export function advance(cursor: Cursor): void {
   const { text } = cursor;
-  cursor.start = past(SPACE, text, cursor.end);
-  cursor.token = cursor.start < text.length ? readToken(cursor, text, cursor.start) : END;
+  const from = text[cursor.end] === " " ? cursor.end + 1 : cursor.end;
+  const next = text[from];
+  const start = next !== undefined && (next <= " " || next === "#" || next === "\\") ? past(SPACE, text, from) : from;
+  cursor.start = start;
+  cursor.token = start < text.length ? readToken(cursor, text, start) : END;
 }
 
 function readToken(cursor: Cursor, text: string, start: number): string {
-  cursor.end = past(ASCII_WORD, text, start);
-  const next = text.charAt(cursor.end);
+  const first = text.charAt(start);
+  cursor.end = start + 1;
+  if (first === "(" || first === ")" || first === "," || first === "[" || first === "]") return first;
+  let wordEnd = start;
+  while (wordEnd < text.length && isWordCode(text.charCodeAt(wordEnd))) wordEnd++;
+  cursor.end = wordEnd;
+  const next = text.charAt(wordEnd);
   if ((next === '"' || next === "'") && STRING_PREFIX.test(textOf(cursor))) return readString(cursor);
   if (next >= "\x80") {
     cursor.end = past(WORD, text, start);
@@ -56,7 +67,7 @@ function readToken(cursor: Cursor, text: string, start: number): string {
     cursor.end = past(SIGN, text, start);
     return textOf(cursor);
   }
-  if (text.charAt(start) <= "9") {
+  if (first <= "9") {
     const end = past(DIGITS, text, start);
     cursor.end = Math.max(end, cursor.end);
     return end > start ? NUMBER : UNUSUAL;
