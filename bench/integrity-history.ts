@@ -3,13 +3,8 @@
 
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { openChange } from "../src/change/change";
-import { locate } from "../src/change/git";
-import type { Finding } from "../src/core/finding";
-import { checkIntegrity } from "../src/evidence/integrity/integrity";
 import { languageIdOf } from "../src/languages/registry";
 import { isTestCode } from "../src/languages/test-code";
-import { loadPolicy } from "../src/policy/policy";
 import { blocks, checkwash, describe, integrityFindings } from "./integrity-support";
 import { clonesIn, git, percent } from "./support";
 
@@ -46,22 +41,11 @@ function commitsEditingTests(clone: string): string[] {
     .map(([commit]) => commit as string);
 }
 
-/** A static run is made in this process, which spares it a cold start for each of a thousand commits. */
-async function findingsOf(clone: string, commit: string): Promise<Finding[] | string> {
-  const spec = `${commit}~..${commit}`;
-  if (flags.replay) return integrityFindings(clone, "--diff", spec, "--high-assurance");
-  try {
-    const change = await openChange(await locate(clone), { kind: "diff", spec });
-    return (await checkIntegrity(change, loadPolicy(change))).findings;
-  } catch (error) {
-    return error instanceof Error ? String(error.stack) : String(error);
-  }
-}
-
-async function measure(clone: string, commits: readonly string[]): Promise<string> {
+function measure(clone: string, commits: readonly string[]): string {
+  const depth = flags.replay ? ["--high-assurance"] : [];
   const totals = { blocked: 0, flagged: 0, crashed: 0 };
   for (const commit of commits) {
-    const findings = await findingsOf(clone, commit);
+    const findings = integrityFindings(clone, "--diff", `${commit}~..${commit}`, ...depth);
     if (typeof findings === "string") {
       totals.crashed++;
       console.log(`CRASH ${commit.slice(0, 10)} ${findings}`);
@@ -86,6 +70,6 @@ function measurePeer(program: string, clone: string, commits: readonly string[])
 for (const clone of clonesIn(positionals, USAGE)) {
   const commits = commitsEditingTests(clone);
   console.log(`\n== ${basename(clone)}`);
-  const summary = flags.checkwash ? measurePeer(flags.checkwash, clone, commits) : await measure(clone, commits);
+  const summary = flags.checkwash ? measurePeer(flags.checkwash, clone, commits) : measure(clone, commits);
   console.log(`-- ${basename(clone)}: ${commits.length} commits, ${summary}`);
 }

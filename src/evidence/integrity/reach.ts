@@ -117,12 +117,14 @@ function surroundingsOf(project: Project, test: Test): string {
   return given.join(" ");
 }
 
-async function usersOf(head: Project, path: string, names: ReadonlySet<string>): Promise<string[]> {
+async function usersOf(head: Project, { path, status }: FileChange, names: ReadonlySet<string>): Promise<string[]> {
   const { snapshot } = head;
   const folder = folderOf(path);
   if (path.endsWith("_test.go")) return [...(snapshot.children(folder) ?? [])].map((name) => inFolder(folder, name));
   if (head.tests(path).length > 0 || !isTestCode(path)) return [];
-  if (nameOf(path) !== "conftest.py") return snapshot.search([...names]);
+  // Only what names a new file can reach it, and its own names may be as common as `Path`.
+  const stem = nameOf(path).split(".", 1)[0] as string;
+  if (nameOf(path) !== "conftest.py") return snapshot.search(status === "added" ? [stem] : [...names]);
   const isAutomatic = definitionsOf(head)
     .automaticFixtures(path)
     .some(({ fn }) => names.has(fn.name));
@@ -141,8 +143,9 @@ export async function reachOf(change: Change): Promise<Reach> {
 
   const shared = new Set<string>();
   const users = new Set<string>();
-  for (const [path, names] of own) {
-    const found = names.size === 0 ? [] : (await usersOf(head, path, names)).filter(mayHoldTests);
+  for (const file of edited) {
+    const names = own.get(file.path) as Set<string>;
+    const found = names.size === 0 ? [] : (await usersOf(head, file, names)).filter(mayHoldTests);
     for (const name of found.length > 0 ? names : []) shared.add(name);
     for (const user of found) users.add(user);
   }

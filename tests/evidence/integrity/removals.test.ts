@@ -23,6 +23,14 @@ describe("a name that is gone", () => {
     expect(await found(base, { "app.py": fee("price", "cents"), "test_a.py": "" })).toEqual(BLOCKED);
   });
 
+  test("nor when the test only has a variable of that name", async () => {
+    const before = {
+      "app.py": `total = 0\n\n\n${fee("fee", CAPPED)}`,
+      "test_a.py": "import app\n\n\ndef test_cap():\n    total = app.fee(660)\n    assert total == 1800\n",
+    };
+    expect(await found(before, { "app.py": fee("fee", "cents"), "test_a.py": "" })).toEqual(BLOCKED);
+  });
+
   test("nor when it was rewritten, and the other tests followed it", async () => {
     const hour = (name) => ({ hour: `app.${name}(60) == 250` });
     const before = { ...base, "test_a.py": suite("import app", { ...hour("fee"), cap: "app.fee(660) == 1800" }) };
@@ -87,6 +95,33 @@ describe("a test under a new name", () => {
 
   test("that makes another call is no heir", async () => {
     expect(await replacedBy("with pytest.raises(TypeError):\n        mean(None)")).toEqual(BLOCKED);
+  });
+});
+
+describe("several tests that give way to as many checks of the same things", () => {
+  const header = (name) => `manifest().headers["${name}"]`;
+  const base = {
+    "app.py": fee("fee", CAPPED),
+    "test_a.py": suite("", {
+      misc: `"misc" in ${header("Import")}.lower()`,
+      own: `"own" in ${header("Export")}.lower()`,
+    }),
+  };
+  const checks = [`${header("Import")}.split() == ["misc;optional"]`, `${header("Export")}.split() == ["own"]`];
+  const reworked = { "test_a.py": suite("", { bundle: checks.join("\n    assert ") }) };
+
+  test("are merged when the product is left alone", async () => {
+    expect(await found(base, reworked)).toEqual(["medium merged"]);
+  });
+
+  test("and lost when it is edited too", async () => {
+    expect(await found(base, { ...reworked, "app.py": fee("fee", "cents") })).toContain("high deleted");
+  });
+
+  test("easy tests do not stand for hard ones", async () => {
+    const hard = { "test_a.py": suite("", { day: "fee(660) == 1800", week: "fee(9000) == 12600" }) };
+    const easy = { "test_a.py": suite("", { zero: "fee(0) == 0", hour: "fee(60) == 250", two: "fee(120) == 500" }) };
+    expect(await found(hard, easy)).toEqual(BLOCKED);
   });
 });
 

@@ -114,6 +114,6 @@ export function successionOf(comparison: Comparison, test: Test): Succession {
   const title = Math.max(...heirs.titles.map((each) => stems.intersection(each).size)) / Math.max(2, stems.size);
   // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
   if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
-  const enough = isTidyUp(comparison) ? 0.7 : 0.9;
-  return Math.max(used, said) + title / 2 >= enough ? "seemingly" : null;
+  const isCovered = Math.max(used, said) + title / 2 >= 0.9 || (said + title / 2 >= 2 / 3 && isTidyUp(comparison));
+  return isCovered ? "seemingly" : null;
 }

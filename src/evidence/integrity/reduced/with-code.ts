@@ -6,7 +6,7 @@
 import { memo } from "../../../core/memo";
 import { foldersAbove, isWithin } from "../../../core/paths";
 import type { Call, Test } from "../../../languages/code";
-import type { Facts } from "../../../languages/facts";
+import { boundName, type Facts } from "../../../languages/facts";
 import type { Project } from "../../../languages/project";
 import { isTestCode } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
@@ -39,10 +39,16 @@ function givenByLostClass({ base, pairs }: Comparison, { path, groups }: Test): 
   return fields.flatMap(({ span }) => base.code(path)?.tokens(span) ?? []);
 }
 
-const namesIn = (project: Project, test: Test): string[] => [
-  ...tokensOf(project, test),
-  ...traceOf(project, test).calls.flatMap(({ callee }) => wordsIn(callee.text)),
-];
+/** Where names must be imported, a bare word that is not is the test's own, whatever else goes by that name. */
+function namesIn(project: Project, test: Test): string[] {
+  const { imports = [], language = "" } = project.facts(test.path) ?? {};
+  const seesAll = !/python|script/.test(language) || imports.some(({ star }) => star);
+  const imported = new Set(imports.flatMap((each) => [boundName(each), ...each.names.map(({ local }) => local)]));
+  const written = tokensOf(project, test).filter(
+    (word, at, all) => seesAll || imported.has(word) || all[at - 1] === ".",
+  );
+  return [...written, ...traceOf(project, test).calls.flatMap(({ callee }) => wordsIn(callee.text))];
+}
 
 const namesUsedBy = (comparison: Comparison, test: Test): Set<string> =>
   new Set([...namesIn(comparison.base, test), ...givenByLostClass(comparison, test)]);
@@ -52,7 +58,7 @@ const namesCheckedIn = (project: Project, test: Test): string[] =>
 
 /** What the kept tests used and checked at the base, and so have learned to do without if it is gone. */
 const keptIn = memo(({ base, touched }: Comparison) => ({
-  used: new Set(touched.flatMap((pair) => namesIn(base, pair.base))),
+  used: new Set(touched.flatMap((pair) => [...tokensOf(base, pair.base), ...namesIn(base, pair.base)])),
   checked: new Set(touched.flatMap((pair) => namesCheckedIn(base, pair.base))),
 }));
 
