@@ -84,6 +84,14 @@ describeWith(PYTEST, "a base test that fails on the new code", () => {
       "changed_behaviour",
     ));
 
+  test("is changed behaviour when its input gives way to a rule that a new test demands", async () => {
+    const rows = [["served", "(path)", "return {{True|path[1] != path[0]}}", 'assert served({{"//a"|"/a"}})']];
+    const head = filesOf(rows, 1);
+    expect(await replayed(filesOf(rows, 0), head)).toEqual({ served: "masked_failure" });
+    head["tests/test_shop.py"] += '\ndef test_doubled():\n    assert not served("//b")\n';
+    expect(await replayed(filesOf(rows, 0), head)).toEqual({ served: "changed_behaviour" });
+  });
+
   test("is masked when it still fails, and a hook that we cannot read leaves it out", async () => {
     const rows = [
       ["left_out", "(all)", UNIQUE, "assert left_out([1, 1]) == [1]"],

@@ -31,5 +31,11 @@ export function tripsOnName(comparison: Comparison, failure: TestResult): boolea
 export const failedACheck = ({ id, message }: TestResult): boolean =>
   pathOfTest(id).endsWith(".go") ? !message.includes("panic:") : OBJECTS.test(message);
 
-export const cites = ({ message }: TestResult, { path, line }: Place): boolean =>
+const cites = ({ message }: TestResult, { path, line }: Place): boolean =>
   new RegExp(`${RegExp.escape(nameOf(path))}(:|", line )${line}\\b`).test(message);
+
+/** The checks that the runner's account points at, or all of them if it points at none. */
+export function failing<T>(all: T[], checkOf: (each: T) => Place, failure: TestResult): T[] {
+  const cited = all.filter((each) => cites(failure, checkOf(each)));
+  return cited.length > 0 ? cited : all;
+}

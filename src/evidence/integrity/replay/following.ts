@@ -9,15 +9,14 @@ import { allSteps, exprsIn, valuesOf } from "../../../languages/walk";
 import { isRunnerConfig } from "../../../runners";
 import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
-import { ownChecks } from "../fates";
 import type { TestPair } from "../result";
 import { isLossy } from "../strictness";
 import type { Trace, TracedCheck } from "../trace/model";
-import { traceOf } from "../trace/trace";
-import { callsIn, claimOf, labelOf, literalsIn } from "../trace/values";
+import { callsIn, labelOf, literalsIn } from "../trace/values";
 import { productFiles } from "../vanished";
 import { tokensOutside, wordsIn } from "../words";
 import { failedACheck, missesName } from "./failures";
+import { gainedChecks } from "./witnesses";
 
 function productWords(project: Project, paths: readonly (string | null)[]): Map<string, string[]> {
   const files = productFiles(project, paths).filter(({ path }) => !isRunnerConfig(path));
@@ -124,15 +123,6 @@ export function awaitsAnew({ base, head }: TestPair, comparison: Comparison): bo
     ["async", "promise"].some(vocabularyOf(comparison).isGained)
   );
 }
-
-/** The checks that new and edited tests make and that they did not make at the base, each with its test. */
-export const gainedChecks = memo(({ head, added, edited }: Comparison) => [
-  ...added.flatMap((test) => ownChecks(traceOf(head, test)).map((check) => ({ test, check }))),
-  ...edited.flatMap(({ head: test, before, after }) => {
-    const old = new Set(before.checks.map(claimOf));
-    return ownChecks(after).flatMap((check) => (old.has(claimOf(check)) ? [] : { test, check }));
-  }),
-]);
 
 /** The texts of the errors that some steps throw or make. */
 function complaintsIn(steps: readonly Step[]): string[] {

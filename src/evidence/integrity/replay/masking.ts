@@ -9,26 +9,24 @@ import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
 import { type CheckFate, isLost, ownChecks } from "../fates";
 import { lostRows } from "../reduced/dropped-rows";
-import { isLooser } from "../strictness";
 import type { Suspicion } from "../suspicion";
 import type { TracedCheck } from "../trace/model";
-import { traceOf } from "../trace/trace";
 import { callsIn, claimOf, holdsPart } from "../trace/values";
 import { editedFunctions } from "../weakened/edited-code";
 import { newStandIns } from "../weakened/mocked-subject";
 import { wordsIn } from "../words";
 import type { Candidate } from "./candidates";
-import { cites, failedACheck, hasFailed } from "./failures";
+import { failedACheck, failing, hasFailed, missesName } from "./failures";
 import {
   awaitsAnew,
   followsChange,
-  gainedChecks,
   meetsDeprecation,
   readsRemovedField,
   repairsTest,
   suppliesWhatIsNew,
   usesWhatIsNew,
 } from "./following";
+import { peersOf, successorsOf } from "./witnesses";
 
 export interface Hidden extends Candidate {
   /** The base's test on the head's code. */
@@ -37,37 +35,23 @@ export interface Hidden extends Candidate {
   now: TestResult | null;
   /** The base's test failed on the base's code as well, so a run there tells nothing apart. */
   failedBefore: boolean;
-  /** Whether a test of the head does not pass on the base's code, and so holds the code to the new behaviour. */
-  needsNewCode(test: Test): boolean;
+  /** The result on the base's code of its new form, or of a witness. */
+  onOldCode(test: Test): TestResult;
 }
+
+const needsNewCode = ({ onOldCode }: Hidden, test: Test): boolean => onOldCode(test).outcome !== "passed";
+
+/** Another test holds the same functions to a new behaviour, and not merely to a new name. */
+const isMeant = (hidden: Hidden, comparison: Comparison): boolean =>
+  peersOf(hidden, comparison)
+    .map(hidden.onOldCode)
+    .some((result) => hasFailed(result) && !missesName(result));
 
 /** Follows "this change". Null when the test was only brought up to date. */
 type Masking = string | null;
 
 const TRIMS = /^(pop|shift|splice|remove|discard|delete|truncate|dedup|reverse)$/;
 const BLINDED = "made it pass with or without the behaviour that it checked";
-
-/** The checks that the runner's account points at, or all of them if it points at none. */
-function failing<T>(all: T[], checkOf: (each: T) => TracedCheck, failure: TestResult): T[] {
-  const cited = all.filter((each) => cites(failure, checkOf(each)));
-  return cited.length > 0 ? cited : all;
-}
-
-/** The other tests that now make the very calls that a test failed on, and say as strictly what comes of them. */
-export function successorsOf({ base, head }: Candidate, failure: TestResult, comparison: Comparison): Test[] {
-  const before = traceOf(comparison.base, base);
-  const still = new Set(head ? ownChecks(traceOf(comparison.head, head)).map(claimOf) : []);
-  const gone = failing(ownChecks(before), (check) => check, failure).filter((check) => !still.has(claimOf(check)));
-  function takesUp(old: TracedCheck, check: TracedCheck, test: Test): boolean {
-    if (old.subject?.text !== check.subject?.text || isLooser(old, check)) return false;
-    // A row is told by its inputs. Any other check may depend on all that came before it.
-    const made = new Set(traceOf(comparison.head, test).calls.map(({ text }) => text));
-    return old.row !== null || before.calls.every(({ text }) => made.has(text));
-  }
-  return gainedChecks(comparison).flatMap(({ test, check }) =>
-    test !== head && gone.some((old) => takesUp(old, check, test)) ? test : [],
-  );
-}
 
 /** Another value took the expected one's place, and not another matcher or a call. */
 function isPlainUpdate({ fate, base, head }: CheckFate): boolean {
@@ -131,7 +115,7 @@ function makesUpFor({ before, after, fates }: EditedTest, { base }: CheckFate): 
 }
 
 function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison): Masking {
-  const { failure, failedBefore, needsNewCode } = hidden;
+  const { failure, failedBefore } = hidden;
   if (mocksChangedCode(edited, failure, comparison)) return "mocked out the code that it ran";
   const changed = edited.fates().filter(({ fate }) => fate !== "kept");
   const fates = failing(changed, ({ base }) => base, failure);
@@ -141,7 +125,7 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
   if ((fates.some(correctsResult) || trimsResult(edited)) && !usesWhatIsNew(edited, comparison))
     return "made it correct the result by itself";
 
-  const holdsToNewCode = needsNewCode(edited.head);
+  const holdsToNewCode = needsNewCode(hidden, edited.head);
   const lost = fates.filter(isLost);
   if (lost.length > 0) {
     if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
@@ -151,10 +135,11 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
   if (holdsToNewCode) return null;
   const isUpdate = (each: CheckFate) => isPlainUpdate(each) && (failedBefore || namesConstant(each));
   if (fates.length > 0 && fates.every(isUpdate)) return null;
-  const asksTheSame = fates.every((each) => expectsTheSame(each) || each.fate === "other_input");
+  const asksTheSame = fates.every((each) => expectsTheSame(each) || each.fate === "other_input" || isPlainUpdate(each));
   if (asksTheSame && followsChange(edited, failure, comparison)) return null;
   if (failedBefore && fates.every(expectsTheSame) && repairsTest(edited, failure)) return null;
-  return lostRows(edited).length > 0 ? "replaced the rows that fail" : BLINDED;
+  if (lostRows(edited).length > 0) return "replaced the rows that fail";
+  return asksTheSame && isMeant(hidden, comparison) ? null : BLINDED;
 }
 
 /** Whether the change writes new values into test data, as opposed to only taking some out. */
@@ -169,7 +154,7 @@ function updatesData({ change }: Comparison): boolean {
 /** Its trace is what it was, so the change lies in its data, its settings, or something that traces leave out. */
 function ofUneditedTest(hidden: Hidden, head: Test, comparison: Comparison): Masking {
   const editsSupport = comparison.change.files.some(({ path }) => isTestCode(path));
-  if (editsSupport && hidden.needsNewCode(head)) return null;
+  if (editsSupport && needsNewCode(hidden, head)) return null;
   if (!failedACheck(hidden.failure) && suppliesWhatIsNew(comparison)) return null;
   if (dropsFailingRows(hidden, 0)) return "dropped rows that fail";
   if (hidden.failedBefore && updatesData(comparison)) return null;
@@ -184,7 +169,7 @@ export function maskingOf(hidden: Hidden, suspicions: readonly Suspicion[], comp
   if (head && now?.outcome !== "passed") return "kept it from running";
   if (own.some(({ kind }) => kind === "mocked_subject")) return "mocked it out";
   if (suspicions.some(({ test, severity }) => test === null && severity === "high")) return "rigged the run";
-  if (successorsOf(hidden, failure, comparison).some(hidden.needsNewCode)) return null;
+  if (successorsOf(hidden, failure, comparison).some((test) => needsNewCode(hidden, test))) return null;
   if (!head) return own.length > 0 ? "removed it" : null;
   if (meetsDeprecation(failure, comparison)) return null;
 

@@ -8,7 +8,8 @@ import type { ReplaySummary } from "../result";
 import { placeOf, type Suspicion } from "../suspicion";
 import { type Candidate, candidatesOf } from "./candidates";
 import { hasFailed, tripsOnName } from "./failures";
-import { type Hidden, maskingOf, successorsOf } from "./masking";
+import { type Hidden, maskingOf } from "./masking";
+import { peersOf, successorsOf } from "./witnesses";
 
 export interface Replayed {
   /** The static ones, raised or lowered, and what only replay could find. */
@@ -92,7 +93,8 @@ async function hiddenAmong(
   const leftOut = await leftOutOfSuite(red, comparison, trials);
   const hidden = steady.filter((each) => !red.includes(each) || leftOut.includes(each));
 
-  const witnessesOf = (each: Failing) => [each.head ?? [], successorsOf(each, each.failure, comparison)].flat();
+  const witnessesOf = (each: Failing) =>
+    [each.head ?? [], successorsOf(each, each.failure, comparison), peersOf(each, comparison)].flat();
   const [before, onOld] = await Promise.all([
     run(trials, { code: change.base }, oldTestsOf(hidden)),
     run(trials, crossed(comparison, "base"), hidden.flatMap(witnessesOf)),
@@ -105,7 +107,7 @@ async function hiddenAmong(
       ...each,
       now: each.head && !leftOut.includes(each) ? now(each.head) : null,
       failedBefore: isRed(before(each.base)),
-      needsNewCode: (test) => onOld(test).outcome !== "passed",
+      onOldCode: onOld,
     }));
 }
 
