@@ -32,13 +32,13 @@ const MARKS: (Sought & { gather: Gatherer })[] = [
 
 const TOP_LEVEL = /^(package_clause|(import|const|var|type|function|method)_declaration|comment)$/;
 
-export const read = (_path: string, text: string): Reading => ({
-  text,
-  sought: [...ofKinds(["comment", "import_spec", ...FUNCTIONS]), ...hintedAt(text, MARKS)],
-  gather(facts, found, root) {
+export const read = (facts: Facts): Reading => ({
+  text: facts.source,
+  sought: [...ofKinds(["comment", "import_spec", ...FUNCTIONS]), ...hintedAt(facts.source, MARKS)],
+  gather(found, root) {
     gatherTopLevel(facts, root);
     const specs = found.flatMap(({ node, kind }) => (kind === "import_spec" ? node : []));
-    facts.imports = importsOf(text, root, specs);
+    facts.imports = importsOf(facts.source, root, specs);
     for (const { node, kind } of found) {
       if (FUNCTIONS.includes(kind)) gatherFunction(facts, node, kind);
       else MARKS.find((mark) => mark.kind === kind)?.gather(facts, node);
@@ -48,10 +48,10 @@ export const read = (_path: string, text: string): Reading => ({
 });
 
 /** For a text that holds declarations alone. */
-export const readOutline = (_path: string, text: string): Reading => ({
-  text,
+export const readOutline = (facts: Facts): Reading => ({
+  text: facts.source,
   sought: ofKinds(["function_declaration"]),
-  gather(facts, found, root) {
+  gather(found, root) {
     gatherTopLevel(facts, root);
     for (const { node } of found) {
       const { name } = addFunction(facts, {

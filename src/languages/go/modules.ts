@@ -87,7 +87,10 @@ export function modulesOf({ snapshot, environment }: ResolverContext) {
     moduleOf: (path: string) => nearest(path, "go.mod"),
     buildOf,
     all: lazy(() =>
-      [...snapshot.entries().keys()].filter((path) => nameOf(path) === "go.mod").flatMap((path) => read(path) ?? []),
+      snapshot
+        .pathsWith("go.mod")
+        .filter((path) => nameOf(path) === "go.mod")
+        .flatMap((path) => read(path) ?? []),
     ),
   };
 }

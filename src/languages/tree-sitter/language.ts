@@ -23,13 +23,14 @@ export interface Reading {
   sought: readonly Sought[];
   /** What can mark a parse failure. The default fits any grammar, but naming kinds makes the search much quicker. */
   faults?: Rule[];
-  /** Fills in `facts`, which has its comments and syntax error already. `found` is in source order. */
-  gather(facts: Facts, found: Found[], root: Node): void;
+  /** Fills in the facts, which by then have any comments and syntax error that the tree shows. */
+  gather(found: Found[], root: Node): void;
 }
 
 export interface Dialect {
   id: LanguageId & Grammar;
-  read(path: string, source: string, extent: Extent): Reading;
+  /** `facts` are blank but for the path and the source. */
+  read(facts: Facts, extent: Extent): Reading;
   /** Whether a parse failure is surely the file's fault. By default, only when its brackets do not pair up. */
   isCertain?(fault: Node, root: Node): boolean;
   /** Respells what the grammar cannot read, leaving every offset as it was. */
@@ -65,10 +66,10 @@ function commentOf(node: Node): Comment {
 /** The reading of a language that takes each file whole, and wants every node of some kinds. */
 export const readingWhole =
   (kinds: readonly string[], gather: (facts: Facts, nodes: Node[], root: Node) => void): Dialect["read"] =>
-  (_path, text) => ({
-    text,
+  (facts) => ({
+    text: facts.source,
     sought: ofKinds(kinds),
-    gather: (facts, found, root) =>
+    gather: (found, root) =>
       gather(
         facts,
         found.map(({ node }) => node),
@@ -76,8 +77,8 @@ export const readingWhole =
       ),
   });
 
-function factsOf(dialect: Dialect, path: string, source: string, reading: Reading, root: Node): Facts {
-  const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
+function finish(dialect: Dialect, facts: Facts, reading: Reading, root: Node): Facts {
+  const { path, source } = facts;
   const wanted = new Set(reading.sought.map(({ kind }) => kind));
   const found: Found[] = [];
   let fault: Node | undefined;
@@ -88,7 +89,7 @@ function factsOf(dialect: Dialect, path: string, source: string, reading: Readin
     else found.push({ node, kind });
   }
   if (fault) facts.syntaxError = describeFault(fault, dialect.isCertain?.(fault, root) ?? hasUnpairedBrackets(root));
-  reading.gather(facts, found, root);
+  reading.gather(found, root);
   // A fault is described, and told from a gap in the grammar, by the text around it.
   if (reading.text !== source) return facts.syntaxError ? readFacts(dialect, path, source, "whole") : facts;
   recent.set(facts, root);
@@ -97,13 +98,15 @@ function factsOf(dialect: Dialect, path: string, source: string, reading: Readin
 }
 
 export function readFacts(dialect: Dialect, path: string, source: string, extent: Extent): Facts {
-  const reading = dialect.read(path, source, extent);
-  return factsOf(dialect, path, source, reading, parseTree(dialect.id, readable(dialect, reading.text)));
+  const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
+  const reading = dialect.read(facts, extent);
+  return finish(dialect, facts, reading, parseTree(dialect.id, readable(dialect, reading.text)));
 }
 
 async function readFactsAside(dialect: Dialect, path: string, source: string): Promise<Facts> {
-  const reading = dialect.read(path, source, "abridged");
-  return factsOf(dialect, path, source, reading, await parseTreeAsync(dialect.id, readable(dialect, reading.text)));
+  const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
+  const reading = dialect.read(facts, "abridged");
+  return finish(dialect, facts, reading, await parseTreeAsync(dialect.id, readable(dialect, reading.text)));
 }
 
 function parsedFile(dialect: Dialect, facts: Facts): ParsedFile {

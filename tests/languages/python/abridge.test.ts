@@ -1,12 +1,13 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { blankFacts } from "../../../src/languages/facts";
 import { python } from "../../../src/languages/python";
 import { dialect } from "../../../src/languages/python/dialect";
 import { readFacts } from "../../../src/languages/tree-sitter/language";
 import { expressions, modules } from "./generated";
 
 const read = (source, extent) => readFacts(dialect, "a.py", source, extent);
-const shown = (source) => dialect.read("a.py", source, "abridged").text;
+const shown = (source) => dialect.read(blankFacts("a.py", source), "abridged").text;
 
 test("the parser is given only the lines that are not plain, under short headers", () => {
   const plain =

@@ -2,11 +2,10 @@
 
 import type { Declaration, Facts, FunctionFact } from "../../facts";
 import { addFunction, type FunctionParts } from "../../functions";
-import { contains } from "../../spans";
 import { field, fieldText, kindOf } from "../../tree-sitter/nodes";
 import { admitsUnfinished } from "../../unfinished";
 import { parametersOf } from "../syntax";
-import { inScope, isDefinition, type Line, scopeOf, statementOf } from "../text/lines";
+import { closest, inScope, isDefinition, type Line, scopeOf, statementOf } from "../text/lines";
 import {
   doesNothing,
   headIn,
@@ -51,13 +50,15 @@ function ownerReader(): (scope: Line | null) => Owner {
 export function addFunctions(facts: Facts, file: File, lambdas: Placed[]): void {
   const ownerOf = ownerReader();
   const isStubFile = facts.path.endsWith(".pyi");
+  let reached = 0;
   const described = [
     ...file.lines.flatMap((line) =>
       line.word === "def" ? { at: line.start, scope: scopeOf(line), parts: describeDef(file, line) } : [],
     ),
     ...lambdas.map((lambda) => {
-      const isNested = lambdas.some((other) => other !== lambda && contains(other.span, lambda.span));
-      const scope = isNested || !lambda.line ? null : isDefinition(lambda.line) ? lambda.line : scopeOf(lambda.line);
+      const isNested = lambda.span.start < reached;
+      reached = Math.max(reached, lambda.span.end);
+      const scope = isNested ? null : closest(lambda.line ?? null, isDefinition);
       return { at: lambda.span.start, scope, parts: describeLambda(file, lambda) };
     }),
   ];
@@ -68,15 +69,15 @@ export function addFunctions(facts: Facts, file: File, lambdas: Placed[]): void 
   }
 }
 
-function describeLambda({ spanOfNode }: File, { node, span }: Placed): FunctionParts {
-  const [parent, body] = [node.parent(), field(node, "body")];
+function describeLambda({ spanOf }: File, { node, span }: Placed): FunctionParts {
+  const [parent, body] = [node.parent(), fieldText(node, "body")];
   const isNamed = kindOf(parent) === "assignment" && kindOf(field(parent, "left")) === "identifier";
   return {
     name: isNamed ? fieldText(parent, "left") : "",
     span,
-    body: body && spanOfNode(body),
+    body: spanOf({ start: span.end - body.length, end: span.end }),
     parameters: parametersOf(node),
-    shape: body && isConstant(body.text()) ? "constant" : "code",
+    shape: isConstant(body) ? "constant" : "code",
   };
 }
 

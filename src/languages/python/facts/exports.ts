@@ -1,8 +1,8 @@
 import type { Exports, Facts } from "../../facts";
 import { fieldText } from "../../tree-sitter/nodes";
 import { functionAround, type Line } from "../text/lines";
-import { isString, namesOf, openHeader, takeParameters } from "../text/statements";
-import { cursorAt, hasOnly, STRING, take, takeItems, takeText, takeUntil } from "../text/tokens";
+import { isString, namesOf, openHeader, stringsListedIn, takeParameters } from "../text/statements";
+import { cursorAt, take, takeItems, takeText, takeUntil } from "../text/tokens";
 import { type Binding, namesString } from "./definitions";
 import type { File, Placed } from "./file";
 import { type ImportBinding, isImport } from "./imports";
@@ -13,14 +13,11 @@ const MAKES_NAMES =
 /** The same, but only outside functions. */
 const MAKES_LOCAL_NAMES = /\b(exec\(|(locals|vars)\(\)|\w+\([^()\n]*\b__name__\s*,)/g;
 
-const LIST_OF_STRINGS = new Set([STRING, ..."()[]{},"]);
-
 /** The names in `if name == "a":` or `if name in ("a", "b"):`. Null for any other condition. */
 function namesTested({ text, word }: Line, parameter: string | undefined): string[] | null {
   const at = cursorAt(text, word.length);
   if (takeText(at) !== parameter || !(take(at, "==") || take(at, "in"))) return null;
-  const names = takeUntil(at, ":");
-  return hasOnly(names, LIST_OF_STRINGS) ? (names.match(/(?<=["'])\w+(?=["'])/g) ?? []) : null;
+  return stringsListedIn(takeUntil(at, ":"));
 }
 
 /** What a module's `__getattr__` serves, if all it does is pick from names that it spells out, and else raise. */
@@ -41,7 +38,7 @@ function servedBy(getter: Line): string[] | null {
 }
 
 /** A name that `global` or `:=` binds. */
-export interface Stray {
+interface Stray {
   name: string;
   isGlobal: boolean;
 }

@@ -28,8 +28,10 @@ function takeImported(at: Cursor): { name: string; alias: string | null; start: 
   return items;
 }
 
-/** Adds a statement's imports to `facts`. */
-export function readImport(facts: Facts, { spanOf }: Pick<File, "spanOf">, line: Line): ImportBinding[] {
+export const addImports = (facts: Facts, file: File): ImportBinding[] =>
+  file.lines.filter(isImport).flatMap((line) => readImport(facts, file, line));
+
+function readImport(facts: Facts, { spanOf }: File, line: Line): ImportBinding[] {
   const scope = scopeOf(line);
   const deferred = functionAround(line) !== null;
   const surrounding = facts.path.endsWith(".pyi") ? "type" : contextOf(line, "import");

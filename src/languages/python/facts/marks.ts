@@ -1,11 +1,11 @@
 import type { Rule } from "@ast-grep/napi";
 import type { Mark } from "../../facts";
 import { anyKind, childrenOf, field, fieldText, kindOf, type Node } from "../../tree-sitter/nodes";
-import type { Found, Sought } from "../../tree-sitter/search";
+import type { Sought } from "../../tree-sitter/search";
 import { type Line, statementOf } from "../text/lines";
 import { doesNothing } from "../text/statements";
 import { cursorAt, takeUntil } from "../text/tokens";
-import type { File } from "./file";
+import type { File, Placed } from "./file";
 
 const MUTABLE_KINDS = ["list", "dictionary", "set"].flatMap((kind) => [kind, `${kind}_comprehension`]);
 const HAS_MUTABLE_VALUE: Rule = { has: { field: "value", ...anyKind(...MUTABLE_KINDS, "call") } };
@@ -30,12 +30,12 @@ export const MARKS: Sought[] = [
 ];
 
 /** In source order. */
-export function marksIn(file: File, found: Found[]): Mark[] {
+export function marksIn(file: File, nodes: Placed[]): Mark[] {
   const marks: Mark[] = [];
-  for (const { node, kind } of found) {
+  for (const { node, kind, span } of nodes) {
     const marked =
       kind === "call" ? kindOfCall(node) : kind.endsWith("parameter") && isMutableDefault(node) && "mutable_default";
-    if (marked) marks.push({ kind: marked, span: file.spanOfNode(node) });
+    if (marked) marks.push({ kind: marked, span });
   }
   for (const [at, line] of file.lines.entries()) {
     const next = EXITS.has(line.word) ? file.lines[at + 1] : undefined;

@@ -2,8 +2,9 @@
 
 import type { Rule } from "@ast-grep/napi";
 import type { Facts } from "../../facts";
-import { anyKind, childrenOf, fieldText, kindOf, lineOf, type Node } from "../../tree-sitter/nodes";
-import type { Found, Sought } from "../../tree-sitter/search";
+import { anyKind, childrenOf, fieldText, kindOf, type Node } from "../../tree-sitter/nodes";
+import type { Sought } from "../../tree-sitter/search";
+import type { Placed } from "./file";
 import { repeatedIn } from "./misplaced";
 
 interface Refusal extends Sought {
@@ -64,11 +65,11 @@ export const REFUSALS: Refusal[] = [
 ];
 
 /** The first such fault. */
-export function refusedIn(found: Found[]): Facts["syntaxError"] {
-  for (const { node, kind } of found) {
+export function refusedIn(nodes: Placed[]): Facts["syntaxError"] {
+  for (const { node, kind, span } of nodes) {
     const fault = REFUSALS.find((refusal) => refusal.kind === kind)?.fault;
     const message = typeof fault === "function" ? fault(node) : fault;
-    if (message) return { line: lineOf(node), message, certain: true };
+    if (message) return { line: span.line, message, certain: true };
   }
   return null;
 }

@@ -4,7 +4,7 @@ import { lazy, memo } from "../../../core/memo";
 import { folderOf, foldersAbove, inFolder, isWithin } from "../../../core/paths";
 import type { ResolverContext } from "../../language";
 import { normalName } from "./distributions";
-import { inlineManifest, isLockFile, isManifest, type Manifest, readManifest } from "./manifests";
+import { inlineManifest, isLockFile, isManifest, MANIFEST_WORDS, type Manifest, readManifest } from "./manifests";
 import type { Requirement } from "./requirements";
 import type { Oldest } from "./standard";
 
@@ -69,7 +69,7 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
     return merge([...inline, ...manifests], () => (inline.length > 0 ? [] : paths.filter(isLockFile).map(manifestAt)));
   }
   const everyManifest = lazy(() =>
-    [...snapshot.entries().keys()].filter((path) => isManifest(path) && !isLockFile(path)),
+    [...new Set(MANIFEST_WORDS.flatMap(snapshot.pathsWith))].filter((path) => isManifest(path) && !isLockFile(path)),
   );
   const ofFolder = memo((folder: string) => above(folder));
 

@@ -2,6 +2,7 @@
 
 import type { Facts, Import } from "../../facts";
 import type { Lookup, Resolution, ResolverContext } from "../../language";
+import { stringsListedIn } from "../text/statements";
 import type { Location } from "./location";
 import type { Module, Modules } from "./modules";
 import { isStandard, type Oldest, standardLookup } from "./standard";
@@ -31,9 +32,8 @@ function isHiddenFromStar({ source, declarations }: Facts, name: string): boolea
   if (mentions === 0) return name.startsWith("_");
   const span = declarations.find(({ qualifiedName }) => qualifiedName === "__all__")?.span;
   if (mentions > 1 || !span) return false;
-  const written = source.slice(span.start, span.end).replace(/^[^=]*=|#.*/g, "");
-  const isPlain = /^[\s[\](),]*$/.test(written.replace(/"\w*"|'\w*'/g, ""));
-  return isPlain && !isQuotedIn(written, name);
+  const value = source.slice(span.start, span.end).replace(/^[^=]*=/, "");
+  return stringsListedIn(value)?.includes(name) === false;
 }
 
 /** Whether a statement other than `from . import name` binds the name, or may. */

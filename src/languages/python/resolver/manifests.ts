@@ -192,6 +192,20 @@ const READERS: [RegExp, Reader][] = [
 ];
 const REQUIREMENTS_FILE = /(^|\/)([^/]*(requirements|reqs)[^/]*|(requirements|reqs)[^/]*\/[^/]+)\.(txt|in|pip|lock)$/i;
 
+/** The path of each manifest holds one of these, which narrows a search among many files. */
+export const MANIFEST_WORDS = [
+  ".toml",
+  "setup.",
+  "tox.ini",
+  "Pipfile",
+  ".yml",
+  ".yaml",
+  ".txt",
+  ".in",
+  ".pip",
+  ".lock",
+];
+
 const readerOf = (path: string): Reader | undefined =>
   READERS.find(([pattern]) => pattern.test(nameOf(path)))?.[1] ??
   (REQUIREMENTS_FILE.test(path) ? requirementsFile : undefined);

@@ -111,8 +111,7 @@ export function packagesIn({ snapshot, environment }: ResolverContext, declarati
   const importedIn = memo((path: string) => snapshot.text(path)?.match(IMPORTED) ?? []);
   const isImported = memo((distribution: string) =>
     snapshot
-      .entries()
-      .keys()
+      .pathsWith(".py")
       .filter((path) => path.endsWith(".py"))
       .some((path) => importedIn(path).some((module) => provides(distribution, module.split(".")))),
   );

@@ -1,4 +1,4 @@
-// Vouches for the commonest lines, so that the parser, which is thirty times slower, need not see them. A plain line is
+// Vouches for the commonest lines, so that the parser, which is many times slower, need not see them. A plain line is
 // made of names, literals, operators, calls and brackets, in an order that is valid in every version of Python. This
 // builds no tree and finds no fault: whatever it does not know is not plain, and is left to the parser.
 

@@ -107,6 +107,18 @@ export const isString = (code: string): boolean => IS_STRING.test(code) && hasOn
 
 export const doesNothing = (code: string): boolean => code === "pass" || code === "..." || isString(code);
 
+const LIST_SIGNS = new Set("()[]{},");
+
+/** What the strings say, if the code is one string or a display of nothing else. */
+export function stringsListedIn(code: string): string[] | null {
+  const strings: string[] = [];
+  for (const at = cursorAt(code); at.token !== END; advance(at)) {
+    if (at.token === STRING) strings.push(textOf(at).replace(/^\w*["']+|["']+$/g, ""));
+    else if (!LIST_SIGNS.has(at.token)) return null;
+  }
+  return strings;
+}
+
 const CONSTANT = new Set([STRING, NUMBER, "None", "True", "False", ..."()[]{},:-+~"]);
 /** What makes an operation, a call or a subscript of constants. */
 const GOES_ON = /[\w"')\]}]\s*[-+([]/;
