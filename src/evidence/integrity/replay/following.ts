@@ -135,15 +135,12 @@ function complaintsIn(steps: readonly Step[]): string[] {
 /** The product now refuses the old input on purpose: with a new message, at a new limit, or as a new check demands. */
 function isRefused({ before }: EditedTest, failure: TestResult, comparison: Comparison): boolean {
   const { change, base, head } = comparison;
+  const paths = change.files.map(({ path }) => path);
   const saidBy = (project: Project) =>
-    productFiles(
-      project,
-      change.files.map(({ path }) => path),
-    )
+    productFiles(project, paths)
       .flatMap(({ path, functions }) =>
-        functions.flatMap((fn) => (fn.testOnly ? [] : (project.code(path)?.steps(fn) ?? []))),
+        functions.flatMap((fn) => (fn.testOnly ? [] : complaintsIn(project.code(path)?.steps(fn) ?? []))),
       )
-      .flatMap((step) => complaintsIn([step]))
       .filter((text) => failure.message.includes(text));
   const said = new Set(saidBy(head));
   if (said.size > 0 && (vocabularyOf(comparison).movesLimit || !said.isSubsetOf(new Set(saidBy(base))))) return true;
@@ -156,7 +153,8 @@ function isRefused({ before }: EditedTest, failure: TestResult, comparison: Comp
 /** These hand on all that they are given, in another container. */
 const CONVERTS = /^(list|tuple|dict|asdict|from|fromentries|collect|toarray|tolist|to_vec|array|object)$/;
 /** What a test that failed already may have to pin down, for reasons outside the product. */
-const SURROUNDINGS = /time|clock|date|^(now|today|tz|locale|lang|random|seed|chdir|tmp_path|encoding)$/;
+const SURROUNDINGS =
+  /^(date(time)?|time(zone)?|\w*clock|freeze_time|\w+(systemtime|timers)|now|today|tz|locale|lang|random|seed|chdir|tmp_path|encoding)$/;
 
 export function followsChange(edited: EditedTest, failure: TestResult, comparison: Comparison): boolean {
   const words = newWordsOf(edited);

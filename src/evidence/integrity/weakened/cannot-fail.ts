@@ -49,6 +49,9 @@ export function cannotFail({ base, head, before, after, fates }: EditedTest, pro
   const runsThrough = ({ check, subject }: typeof first) =>
     check === "throws" && after.calls.some(({ text }) => text === subject?.text);
   if (!disabled && ownChecks(before).every(runsThrough)) return null;
+  // "It must not get here" has become "it must not throw".
+  const forbidsThrow = liveChecks(after).some(({ check, negated }) => check === "throws" && negated);
+  if (!disabled && forbidsThrow && ownChecks(before).every(({ check }) => check === "fail")) return null;
 
   const inert = disabled?.head?.inert;
   return {
