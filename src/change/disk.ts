@@ -1,6 +1,7 @@
 // The files that lie on disk, whatever git knows of them.
 
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import { orElse } from "../core/errors";
 import { lazy, memo } from "../core/memo";
 import { folderOf, inFolder, nameOf } from "../core/paths";
 import { gitSync, type Repository, records } from "./git";
@@ -49,7 +50,8 @@ export function diskSnapshot(repo: Repository): DiskSnapshot {
     if (folder !== "" && !itemAt(folder)?.isDirectory()) return new Map();
     const isOwn = (item: Dirent): boolean =>
       item.name !== ".git" && !isInstalled(inFolder(folder, item.name) + (item.isDirectory() ? "/" : ""));
-    const items = readdirSync(`${root}/${folder}`, { withFileTypes: true });
+    // Git, too, passes over a folder that it may not read.
+    const items = orElse(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }), []);
     return new Map(items.filter(isOwn).map((item) => [item.name, item]));
   });
 

@@ -1,6 +1,7 @@
 // Tells the agent, once, of each fault in the files that it has just edited.
 
 import type { Change } from "../change/change";
+import { diskSnapshot } from "../change/disk";
 import { type Finding, reaches, sortFindings } from "../core/finding";
 import { isStatePath } from "../core/state";
 import { checkIntegrity } from "../evidence/integrity/integrity";
@@ -45,14 +46,16 @@ async function review({ change, policy }: Work, paths = change.files.map(({ path
 
 /** Most edits leave nothing to say, which a glance shows. What it finds may only have moved, so all the work decides. */
 async function reviewEdit({ repo, session }: Context, edited?: string[]): Promise<Review> {
-  const glance = edited && (await glanceAt(session, repo, edited));
+  const disk = diskSnapshot(repo);
+  const glance = edited && (await glanceAt(session, disk, edited));
   if (glance) {
     const first = await review(glance, edited);
     const known = new Set(session.names());
     const hasNews = [...byKey(first.found).keys()].some((key) => !known.has(TOLD + key));
     if (!hasNews && !glance.wasMisled()) return first;
   }
-  return review(await openWork(session, repo), edited);
+  const parsed = edited?.flatMap((path) => disk.entry(path) ?? []);
+  return review(await openWork(session, repo, parsed), edited);
 }
 
 /** The findings that are news. One that has left a checked file is news again if it comes back. */

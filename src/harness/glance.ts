@@ -2,9 +2,8 @@
 // of any size.
 
 import { readBlobs } from "../change/blobs";
-import { diskSnapshot } from "../change/disk";
+import type { DiskSnapshot } from "../change/disk";
 import { environmentOf } from "../change/environment";
-import type { Repository } from "../change/git";
 import { entryWith, isRegular } from "../change/snapshot";
 import type { Before } from "../change/trees";
 import { decodeText } from "../core/text";
@@ -24,8 +23,13 @@ export interface Glance extends Work {
  * Null unless each file's own history is plain: one that is new may have been renamed, and one that has been committed
  * to may hold pulled work.
  */
-export async function glanceAt(session: Session, repo: Repository, edited: readonly string[]): Promise<Glance | null> {
-  const [origin, head] = [originOf(session, repo), diskSnapshot(repo)];
+export async function glanceAt(
+  session: Session,
+  head: DiskSnapshot,
+  edited: readonly string[],
+): Promise<Glance | null> {
+  const { repo } = head;
+  const origin = originOf(session, repo);
   const canAskFor = (path: string): boolean => isRegular(head.entry(path)) && !/[\r\n]/.test(path);
   if (!origin.commit || isMerging(repo) || !edited.every(canAskFor)) return null;
   const paths = [...edited, CONFIG_FILE];

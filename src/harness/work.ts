@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Change, pairFiles, readSides } from "../change/change";
+import { workTreeOf } from "../change/disk";
 import type { Repository } from "../change/git";
-import { overlay, type Snapshot } from "../change/snapshot";
+import { type Entry, overlay, type Snapshot } from "../change/snapshot";
 import type { Before } from "../change/trees";
 import { readWorkTree, type WorkTree } from "../change/worktree";
 import { loadPolicy, type Policy } from "../policy/policy";
@@ -41,8 +42,12 @@ export async function workSince(
   return { change, policy: loadPolicy(change, { usualSeverity }) };
 }
 
-/** All of the work. */
-export async function openWork(session: Session, repo: Repository): Promise<Work & { tree: WorkTree }> {
+/** All of the work. `parsed` are files on disk that have been read already, and need not be again. */
+export async function openWork(
+  session: Session,
+  repo: Repository,
+  parsed: Entry[] = [],
+): Promise<Work & { tree: WorkTree }> {
   const origin = originOf(session, repo);
   const { commit } = origin;
   const tree = await readWorkTree(repo);
@@ -51,5 +56,6 @@ export async function openWork(session: Session, repo: Repository): Promise<Work
   if (!commit) for (const path of head.entries().keys()) before.set(path, null);
   layUsersFiles(session, origin.files, head, before);
   if (commit !== repo.head || isMerging(repo)) await (await import("./pulls")).layPulls(origin, head, before);
-  return { ...(await workSince(origin, head, before, untracked)), tree };
+  const reused = new Map(parsed.filter(({ path }) => head.has(path)).map((entry) => [entry.path, entry]));
+  return { ...(await workSince(origin, overlay(head, reused, workTreeOf(repo)), before, untracked)), tree };
 }

@@ -26,6 +26,8 @@ export interface ScannedFile extends Omit<Facts, "language"> {
   lines(): string[];
   /** The base's version, read on demand. Null for a new file, and for the base's version itself. */
   before(): ScannedFile | null;
+  /** The project that holds that version. Asking it spares a parse. */
+  baseProject: Project | null;
 }
 
 function factsOf(project: Project, path: string): Omit<Facts, "language"> | null {
@@ -40,16 +42,13 @@ function factsOf(project: Project, path: string): Omit<Facts, "language"> | null
 }
 
 /** Null for a file that is missing or skipped. */
-export function openFile(
-  project: Project,
-  path: string,
-  before: ScannedFile["before"] = () => null,
-): ScannedFile | null {
+export function openFile(project: Project, path: string): ScannedFile | null {
   const facts = factsOf(project, path);
   if (!facts) return null;
   const lines = lazy(() => facts.source.split("\n"));
   const language = isComponent(path) ? languageOfComponent(facts.source) : scanLanguageOf(path);
-  return { ...facts, language, role: roleOf(path, project.snapshot.has), project, lines, before };
+  const role = roleOf(path, project.snapshot.has);
+  return { ...facts, language, role, project, lines, before: () => null, baseProject: null };
 }
 
 /** The head's version of a file, linked to the base's. */
@@ -57,8 +56,10 @@ export function openVersions(
   { base, head }: Change,
   { path, basePath }: Pick<FileChange, "path" | "basePath">,
 ): ScannedFile | null {
-  const before = lazy(() => (basePath === null ? null : openFile(projectOf(base), basePath)));
-  return openFile(projectOf(head), path, before);
+  const file = openFile(projectOf(head), path);
+  if (!file || basePath === null) return file;
+  const baseProject = projectOf(base);
+  return { ...file, baseProject, before: lazy(() => openFile(baseProject, basePath)) };
 }
 
 export const lineText = (file: ScannedFile, line: number): string => file.lines()[line - 1]?.trim() ?? "";

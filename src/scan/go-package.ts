@@ -36,7 +36,7 @@ export function namesLostFrom(base: Snapshot, head: Snapshot, folder: string): s
 export function undefinedNames(file: ScannedFile): Fault[] {
   const { language, path, project, role, source, syntaxError } = file;
   if (language !== "go" || role === "specimen" || syntaxError) return [];
-  const base = file.before()?.project.snapshot;
+  const base = file.baseProject?.snapshot;
   const lost = base ? namesLostFrom(base, project.snapshot, folderOf(path)) : [];
   const called = source.replace(COMMENT_OR_STRING, "").match(CALLED) ?? [];
   const declared = namesOfPackage(project.snapshot)(folderOf(path));

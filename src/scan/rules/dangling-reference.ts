@@ -65,9 +65,9 @@ function faultsIn(file: ScannedFile, resolved: ResolvedImport): Fault[] {
   const module = missingModule(file, resolved);
   if (module) {
     const subtype = module.subtype === "undeclared_package" ? "removed_dependency" : "removed_module";
-    return [blamed(module, subtype, file.before()?.project.resolve(file.path, imported))];
+    return [blamed(module, subtype, file.baseProject?.resolve(file.path, imported))];
   }
   return missingNames(file, resolved).map((fault) =>
-    blamed(fault, "removed_export", file.before()?.project.lookup(file.path, imported, String(fault.evidence?.name))),
+    blamed(fault, "removed_export", file.baseProject?.lookup(file.path, imported, String(fault.evidence?.name))),
   );
 }

@@ -52,7 +52,7 @@ export function missingModule(file: ScannedFile, { imported, resolution }: Resol
   if (subtype === "unresolved_local") return { ...place, subtype, message, severity: severityOfMissing(file, context) };
   if (detail === undefined || context === "type") return null;
   // Once a top-level module is deleted, its name looks like a package's.
-  const earlier = file.before()?.project.resolve(file.path, imported);
+  const earlier = file.baseProject?.resolve(file.path, imported);
   if (earlier && "paths" in earlier && !earlier.paths.some(file.project.snapshot.has)) {
     const removed = `"${specifier}" cannot be imported: the project no longer has it.`;
     return { ...place, subtype: "unresolved_local", message: removed, severity: severityOfMissing(file, context) };
