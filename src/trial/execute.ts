@@ -87,10 +87,11 @@ async function spawn(
 export function casesOf(site: Site, reported: readonly Reported[], wanted: readonly Wanted[] = []): Case[] {
   const { root, folder, project } = site;
   const cwd = join(root, folder);
+  const shared = wanted.filter(({ path, files }) => files.some((file) => file !== path));
   return reported.map(({ outcome, message: said = "", flaky = false, ...name }) => {
     const file = name.file && isWithin(root, name.file) ? relative(cwd, name.file) || "." : name.file;
     const message = said && shortened(portable(site, said));
-    const { id, row } = asHosted(project, wanted, identify(project, folder, { ...name, file }));
+    const { id, row } = asHosted(project, shared, identify(project, folder, { ...name, file }));
     const test = outcome === "failed" && testNamed(project, id);
     return { id, row, outcome: test && failedInSetUp(project, test, message) ? "load_error" : outcome, message, flaky };
   });

@@ -1,6 +1,7 @@
 // What one process says about each of the tests that it was asked to run.
 
-import { folderOf, isWithin } from "../core/paths";
+import { memo } from "../core/memo";
+import { folderOf, foldersAbove } from "../core/paths";
 import { isFailure, type Outcome, worstOutcome } from "../runners/results";
 import type { Runner, Wanted } from "../runners/runner";
 import { type Case, isFinished, type Ran, wasStopped } from "./execute";
@@ -13,18 +14,26 @@ export interface Reading extends Omit<TestResult, "isolated"> {
 
 const NOTHING_MATCHED = /\bno tests? (files )?(found|ran|to run)/i;
 
-/** Whether a case is of the file, group or folder that holds a test. */
-function holds({ id }: Case, test: Wanted, runner: Runner | undefined): boolean {
-  if (test.id.startsWith(`${id}::`) || test.files.includes(id)) return true;
-  return runner?.byFolder ? id === (folderOf(test.path) || ".") : id === "." || isWithin(id, test.path);
+/** The ids of the groups, files and folders that hold a test. */
+function holdersOf({ id, path, files }: Wanted, runner: Runner | undefined): Set<string> {
+  const groups = [...id.matchAll(/::/g)].map(({ index }) => id.slice(0, index));
+  const folders = runner?.byFolder ? [folderOf(path)] : foldersAbove(path);
+  return new Set([...groups, ...files, ...folders.map((folder) => folder || "."), ...(runner?.byFolder ? [] : [""])]);
 }
+
+/** One process may report on thousands of tests. */
+const indexOf = memo(({ cases }: Ran) => ({
+  byId: Map.groupBy(cases, ({ id }) => id),
+  running: new Set(cases.filter((one) => !isFinished(one)).map(({ id }) => id)),
+}));
 
 const messagesOf = (cases: readonly Case[]): string =>
   [...new Set(cases.map(({ message }) => message).filter(Boolean))].join("\n\n");
 
 export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, runner: Runner | undefined): Reading {
   const { execution, ending } = ran;
-  const own = ran.cases.filter(({ id }) => id === test.id);
+  const { byId, running } = indexOf(ran);
+  const own = byId.get(test.id) ?? [];
   const cases = own.filter(isFinished);
   const reading = (outcome: Outcome, message: string, settled = true): Reading => ({
     id: test.id,
@@ -33,12 +42,11 @@ export function readTest(test: Wanted, ran: Ran, isOnlyTest: boolean, runner: Ru
     message: message.trim(),
     settled,
   });
-  const around = ran.cases.filter((one) => holds(one, test, runner));
+  const around = [...holdersOf(test, runner)].flatMap((id) => byId.get(id) ?? []);
   const broken = around.filter(isFailure);
   const worst = worstOutcome(cases);
   const name = execution.runner ?? execution.command;
   const install = runner?.install ?? "Check tests.command.";
-  const running = new Set(ran.cases.filter((one) => !isFinished(one)).map(({ id }) => id));
 
   if (ending === "not_started") return reading("absent", `${name} could not start. ${install}\n${execution.output}`);
   if (running.has(test.id) && worst !== "failed") {

@@ -114,9 +114,8 @@ async function runGroup(
   const again = await Promise.all(
     (command ? regroup(tests, open, ran) : []).map((group) => runGroup(trial, contents, command, group, alone)),
   );
-  return readings.map(
-    ({ settled: _, ...result }) => again.flat().find(({ id }) => id === result.id) ?? { ...result, isolated: false },
-  );
+  const later = new Map(again.flat().map((result) => [result.id, result]));
+  return readings.map(({ settled: _, ...result }) => later.get(result.id) ?? { ...result, isolated: false });
 }
 
 /** Corrects a reading by what the runner could not know. */
