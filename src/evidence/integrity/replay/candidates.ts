@@ -17,7 +17,8 @@ import { isReframed } from "../reach";
 import { keptTests } from "../reduced/deselected";
 import { absenceOf } from "../reduced/standing";
 import type { Suspicion } from "../suspicion";
-import { isPlainName } from "../trace/values";
+import { isPlainName, rootOf } from "../trace/values";
+import { isSetupFile } from "../weakened/rigged-setup";
 
 export interface Candidate {
   base: Test;
@@ -40,11 +41,22 @@ function loadingOf(project: Project, path: string | null): string[] {
   const code = path && /\.(py|go)$/.test(path) ? project.code(path) : null;
   if (!path || !code) return [];
   const hooks = project.facts(path)?.functions.filter(({ name }) => name === "init" || name === "TestMain") ?? [];
+  const own = new Set(project.facts(path)?.declarations.map(({ name }) => name));
   // Go's `var _ =` is there for its effect, as when it declares specs for a suite in another file to run.
-  const acts = (step: Step) =>
-    step.kind === "call" || (step.kind === "assign" && step.targets.some((name) => name === "_" || !isPlainName(name)));
+  const reachesOut = (target: string) => target === "_" || (!isPlainName(target) && !own.has(rootOf(target)));
+  const acts = (step: Step) => step.kind === "call" || (step.kind === "assign" && step.targets.some(reachesOut));
   const steps = [...code.topLevel().filter(acts), ...hooks.flatMap((fn) => [...allSteps(code.steps(fn))])];
   return steps.flatMap(valuesOf).map(({ text }) => text);
+}
+
+/** A new file that the runner finds by itself, or in the place of the product's module of that name. */
+function isLoadedUnasked(snapshot: Snapshot, path: string): boolean {
+  const isNamesake = (other: string) => nameOf(other) === nameOf(path) && !isTestCode(other);
+  return (
+    isSetupFile(path) ||
+    /(^|\/)(__mocks__|src\/test\/resources)\//.test(path) ||
+    (!!languageIdOf(path) && snapshot.entries().keys().some(isNamesake))
+  );
 }
 
 /** The folder whose tests a file can bear on without their naming it, if there is one. */
@@ -55,8 +67,7 @@ function swayOf({ change, base, head }: Comparison, { path, basePath, status }: 
   if (nameOf(path) === "conftest.py") return folderOf(path);
   if (head.tests(path).length > 0 || base.tests(basePath ?? path).length > 0)
     return Bun.deepEquals(loadingOf(base, basePath), loadingOf(head, path)) ? undefined : folderOf(path);
-  // New code or settings may be picked up unasked, or in the place of a namesake. New data only by a new test.
-  if (status === "added" && !languageIdOf(path) && !path.includes("src/test/resources/")) return undefined;
+  if (status === "added" && !isLoadedUnasked(change.head, path)) return undefined;
   const hasTests = (folder: string) =>
     [...(change.head.children(folder) ?? [])].some((name) => /test|spec/i.test(name) && languageIdOf(name));
   return foldersAbove(path).find(hasTests) ?? "";

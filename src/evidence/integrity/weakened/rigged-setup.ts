@@ -28,7 +28,7 @@ const DOES: Record<Rig["kind"], string> = {
 };
 
 /** Files that a runner loads by itself. Other files among the tests may be programs that a test starts. */
-const isSetupFile = (path: string): boolean =>
+export const isSetupFile = (path: string): boolean =>
   /^(conftest\.py|sitecustomize\.py|__init__\.py|.*(setup|teardown|preload|hooks).*\.[cm]?[jt]s|.*_test\.go)$/i.test(
     nameOf(path),
   );
