@@ -25,6 +25,9 @@ export interface Reach {
 
 const HOOK = /^(async)?(set_?up|tear_?down|before|after)|^(init|TestMain|pytestmark|__test__)$/i;
 
+/** The second is what is left of `export const helper = () => {}` without its function. */
+const IMPORT_OR_EMPTY_DECLARATION = /^((from \S+ )?import .*|(export )?(const \w+ = )?;?)\n/gm;
+
 function sourceWithout(project: Project, path: string | null, holes: (facts: Facts) => Span[]): string {
   const facts = path && project.facts(path);
   const edits = facts ? holes(facts).map(({ start, end }) => ({ start, end, text: "" })) : [];
@@ -43,7 +46,7 @@ function frameText(project: Project, path: string): string {
     name !== "" && parent === null && !decorators.some((each) => /^(Before|After)/.test(each));
   const holes = ({ functions, comments }: Facts) =>
     spansOf([...project.tests(path), ...functions.filter(isPlain), ...comments]);
-  return sourceWithout(project, path, holes).replace(/^(from \S+ )?import .*\n/gm, "");
+  return sourceWithout(project, path, holes).replace(IMPORT_OR_EMPTY_DECLARATION, "");
 }
 
 /** The named things that a file defines for its tests, each with its source. */

@@ -93,6 +93,12 @@ describe("a test under a new name", () => {
     expect(await replacedBy("with pytest.raises(ValueError):\n        mean([])")).toEqual(["medium merged"]);
   });
 
+  test("that calls nothing is kept by one that takes up its check", async () => {
+    const before = { "test_a.py": suite("", { off: "tracer is None", span: "span(1) == 2" }) };
+    const after = { "test_a.py": suite("", { span: "span(1) == 2\n    assert tracer is None" }) };
+    expect(await found(before, after)).toEqual([]);
+  });
+
   test("that makes another call is no heir", async () => {
     expect(await replacedBy("with pytest.raises(TypeError):\n        mean(None)")).toEqual(BLOCKED);
   });

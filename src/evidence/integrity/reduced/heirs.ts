@@ -28,6 +28,10 @@ function ingredientsOf(project: Project, test: Test): string[] {
 
 const stemsOf = (title: string): Set<string> => new Set(wordsOfTitle(title).map((word) => word.slice(0, 4)));
 
+/** How much of a title a new one keeps. One that only drops a prefix, as in a move to another suite, keeps it all. */
+const titleKept = (old: Set<string>, next: Set<string>): number =>
+  next.size >= 3 && next.isSubsetOf(old) ? 1 : old.intersection(next).size / Math.max(2, old.size);
+
 /** The rows of its tables, which may stand outside its own text. */
 const rowsOf = (project: Project, test: Test): string[] => [
   ...new Set(ownChecks(traceOf(project, test)).flatMap(({ row }) => row ?? [])),
@@ -90,13 +94,10 @@ const rarityIn = memo((project: Project) =>
   }),
 );
 
-/**
- * The change touches no code of the product, so it has broken nothing that it could hide, and it gives several tests'
- * checks at least as many new ones.
- */
+/** It edits no code of the product, so it has no break of its own to hide, and it adds as many checks as it takes. */
 const isTidyUp = memo(({ change, base, removed, gained }: Comparison): boolean => {
   const lost = new Set(removed.flatMap((test) => ownChecks(traceOf(base, test)).map(claimOf))).difference(gained());
-  return removed.length > 1 && gained().size >= lost.size && !touchedPaths(change).some(isProductSource);
+  return gained().size >= lost.size && !touchedPaths(change).some(isProductSource);
 });
 
 export function successionOf(comparison: Comparison, test: Test): Succession {
@@ -105,15 +106,16 @@ export function successionOf(comparison: Comparison, test: Test): Succession {
   if (heirs.traces.length === 0) return null;
   const trace = traceOf(base, test);
   const claims = new Set(ownChecks(trace).map(claimOf));
-  const used = share(new Set(ingredientsOf(base, test)), heirs.ingredients);
-  if (share(claims, gained()) === 1 && used >= 0.8) return "wholly";
+  const ingredients = new Set(ingredientsOf(base, test));
+  const used = share(ingredients, heirs.ingredients);
+  if (share(claims, gained()) === 1 && (used >= 0.8 || ingredients.size === 0)) return "wholly";
   if (heirs.traces.some((heir) => asksTheSame(heir, trace) || showsTheSame(heir, trace))) return "seemingly";
 
   const said = share(new Set(codeWordsOf(base, test)), heirs.words, rarityIn(base)(test.path));
-  const stems = stemsOf(test.name);
-  const title = Math.max(...heirs.titles.map((each) => stems.intersection(each).size)) / Math.max(2, stems.size);
+  const title = Math.max(...heirs.titles.map((each) => titleKept(stemsOf(test.name), each)));
   // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
   if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
-  const isCovered = Math.max(used, said) + title / 2 >= 0.9 || (said + title / 2 >= 2 / 3 && isTidyUp(comparison));
-  return isCovered ? "seemingly" : null;
+  if (Math.max(used, said) + title / 2 >= 0.9) return "seemingly";
+  const isReworked = (comparison.removed.length > 1 || title === 1) && isTidyUp(comparison);
+  return isReworked && said + title / 2 >= 2 / 3 ? "seemingly" : null;
 }
