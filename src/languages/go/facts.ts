@@ -36,9 +36,9 @@ export const read = (facts: Facts): Reading => ({
   text: facts.source,
   sought: [...ofKinds(["comment", "import_spec", ...FUNCTIONS]), ...hintedAt(facts.source, MARKS)],
   gather(found, root) {
-    gatherTopLevel(facts, root);
+    gatherTopLevel(facts, root());
     const specs = found.flatMap(({ node, kind }) => (kind === "import_spec" ? node : []));
-    facts.imports = importsOf(facts.source, root, specs);
+    facts.imports = importsOf(facts.source, root(), specs);
     for (const { node, kind } of found) {
       if (FUNCTIONS.includes(kind)) gatherFunction(facts, node, kind);
       else MARKS.find((mark) => mark.kind === kind)?.gather(facts, node);
@@ -52,7 +52,7 @@ export const readOutline = (facts: Facts): Reading => ({
   text: facts.source,
   sought: ofKinds(["function_declaration"]),
   gather(found, root) {
-    gatherTopLevel(facts, root);
+    gatherTopLevel(facts, root());
     for (const { node } of found) {
       const { name } = addFunction(facts, {
         name: fieldText(node, "name"),

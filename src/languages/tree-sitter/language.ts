@@ -1,7 +1,7 @@
 // What every language that is read with tree-sitter has in common.
 
 import type { Rule } from "@ast-grep/napi";
-import { memo } from "../../core/memo";
+import { lazy, memo } from "../../core/memo";
 import type { Code } from "../code";
 import { blankFacts, type Comment, type Facts, type FunctionFact, type LanguageId } from "../facts";
 import type { Language } from "../language";
@@ -24,7 +24,7 @@ export interface Reading {
   /** What can mark a parse failure. The default fits any grammar, but naming kinds makes the search much quicker. */
   faults?: Rule[];
   /** Fills in the facts, which by then have any comments and syntax error that the tree shows. */
-  gather(found: Found[], root: Node): void;
+  gather(found: Found[], root: () => Node): void;
 }
 
 export interface Dialect {
@@ -69,30 +69,30 @@ export const readingWhole =
   (facts) => ({
     text: facts.source,
     sought: ofKinds(kinds),
-    gather: (found, root) =>
-      gather(
-        facts,
-        found.map(({ node }) => node),
-        root,
-      ),
+    gather(found, root) {
+      const nodes = found.map(({ node }) => node);
+      gather(facts, nodes, root());
+    },
   });
 
-function finish(dialect: Dialect, facts: Facts, reading: Reading, root: Node): Facts {
+function finish(dialect: Dialect, facts: Facts, reading: Reading, root: () => Node): Facts {
   const { path, source } = facts;
   const wanted = new Set(reading.sought.map(({ kind }) => kind));
   const found: Found[] = [];
   let fault: Node | undefined;
-  for (const node of search(root, reading.sought, reading.faults ?? FAULT_RULES)) {
+  // With nothing to parse, the grammars need not even be loaded.
+  for (const node of reading.text ? search(root(), reading.sought, reading.faults ?? FAULT_RULES) : []) {
     const kind = kindOf(node);
     if (!wanted.has(kind)) fault ??= isFault(node, kind) ? node : undefined;
     else if (kind.endsWith("comment")) facts.comments.push(commentOf(node));
     else found.push({ node, kind });
   }
-  if (fault) facts.syntaxError = describeFault(fault, dialect.isCertain?.(fault, root) ?? hasUnpairedBrackets(root));
+  if (fault)
+    facts.syntaxError = describeFault(fault, dialect.isCertain?.(fault, root()) ?? hasUnpairedBrackets(root()));
   reading.gather(found, root);
   // A fault is described, and told from a gap in the grammar, by the text around it.
   if (reading.text !== source) return facts.syntaxError ? readFacts(dialect, path, source, "whole") : facts;
-  recent.set(facts, root);
+  recent.set(facts, root());
   if (recent.size > KEPT_TREES) recent.delete(recent.keys().next().value as Facts);
   return facts;
 }
@@ -100,13 +100,15 @@ function finish(dialect: Dialect, facts: Facts, reading: Reading, root: Node): F
 export function readFacts(dialect: Dialect, path: string, source: string, extent: Extent): Facts {
   const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
   const reading = dialect.read(facts, extent);
-  return finish(dialect, facts, reading, parseTree(dialect.id, readable(dialect, reading.text)));
+  const root = lazy(() => parseTree(dialect.id, readable(dialect, reading.text)));
+  return finish(dialect, facts, reading, root);
 }
 
 async function readFactsAside(dialect: Dialect, path: string, source: string): Promise<Facts> {
   const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
   const reading = dialect.read(facts, "abridged");
-  return finish(dialect, facts, reading, await parseTreeAsync(dialect.id, readable(dialect, reading.text)));
+  const root = await parseTreeAsync(dialect.id, readable(dialect, reading.text));
+  return finish(dialect, facts, reading, () => root);
 }
 
 function parsedFile(dialect: Dialect, facts: Facts): ParsedFile {

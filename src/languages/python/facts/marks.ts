@@ -57,7 +57,7 @@ function kindOfCall(call: Node): Mark["kind"] | null {
 
 function swallows({ text, block }: Line): boolean {
   const caught = takeUntil(cursorAt(text, "except".length), "as", ":");
-  const isBroad = caught === "" || /(^|[\s(,*])(Base)?Exception\s*($|[,)])/.test(caught);
+  const isBroad = caught === "" || /(^|[(,*])\s*(Base)?Exception\s*($|[,)])/.test(caught);
   return isBroad && block.every((step) => doesNothing(step.text) || step.text === "continue");
 }
 

@@ -50,7 +50,7 @@ function merge(manifests: Manifest[], locks: () => Manifest[]): Declared {
   };
 }
 
-export function declarationsIn({ snapshot, facts }: ResolverContext): Declarations {
+export function declarationsIn({ snapshot, facts, outline }: ResolverContext): Declarations {
   const manifestAt = memo((path: string) => readManifest(path, snapshot.text));
   const filesIn = (folder: string) => [...(snapshot.children(folder) ?? [])].map((name) => inFolder(folder, name));
   const pathsIn = memo((folder: string) =>
@@ -74,7 +74,7 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
   const ofFolder = memo((folder: string) => above(folder));
 
   const of = memo((path: string) => {
-    const script = snapshot.text(path)?.includes("/// script") ? facts(path) : null;
+    const script = outline(path)?.source.includes("/// script") ? facts(path) : null;
     const inline = script && inlineManifest(script);
     return inline ? above(folderOf(path), [inline]) : ofFolder(folderOf(path));
   });
@@ -86,7 +86,7 @@ export function declarationsIn({ snapshot, facts }: ResolverContext): Declaratio
       const manifests = everyManifest()
         .filter((path) => isWithin(folder, path))
         .map(manifestAt);
-      return merge(manifests, () => []).requirements.map(({ name }) => name);
+      return [...new Set(merge(manifests, () => []).requirements.map(({ name }) => name))];
     }),
     homeOf: (path) =>
       foldersAbove(path).find((folder) => pathsIn(folder).some((each) => !isLockFile(each) && manifestAt(each).name)) ??

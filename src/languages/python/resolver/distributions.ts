@@ -13,14 +13,14 @@ const table = lazy((): Table => require("../tables/distributions.json"));
 /** A distribution's name as installers compare it. */
 export const normalName = memo((name: string): string => name.toLowerCase().replace(/[-_.]+/g, "-"));
 
-const squashed = (name: string): string => name.toLowerCase().replace(/[-_.]/g, "");
+const squashed = memo((name: string): string => name.toLowerCase().replace(/[-_.]/g, ""));
 
 export const isMeasured = (distribution: string): boolean => Object.hasOwn(table().measured, distribution);
 
-function tabledNames(distribution: string): string[] {
+const tabledNames = memo((distribution: string): string[] => {
   const parts = [table().measured, table().listed].filter((part) => Object.hasOwn(part, distribution));
   return parts.flatMap((part) => part[distribution]?.split(" ") ?? []);
-}
+});
 
 export const isTabled = (distribution: string): boolean => tabledNames(distribution).length > 0;
 
@@ -36,14 +36,15 @@ const PREFIX = /^(python3?-|py-?|django-?|apache-)/;
 const SUFFIX = /(-(python3?|py|client|sdk|api|lib)|\d)$/;
 
 /** "python-dateutil" is also "dateutil". */
-function stemsOf(distribution: string): string[] {
+const stemsOf = memo((distribution: string): string[] => {
   const plain = distribution.replace(BUILD_SUFFIX, "");
   const stems = [plain, plain.replace(PREFIX, "")];
   return [...stems, ...stems.map((stem) => stem.replace(SUFFIX, ""))];
-}
+});
 
 /** Whether a distribution is named after the module or a package above it: "acme-db" for `acme.db.models`. */
 export const isNamedAfter = (distribution: string, parts: readonly string[]): boolean =>
+  distribution.startsWith(normalName(parts[0] ?? "")) &&
   parts.some((_, at) => normalName(parts.slice(0, at + 1).join("-")) === distribution);
 
 /** Whether a distribution provides the module, by the table or by the usual ways of naming. */

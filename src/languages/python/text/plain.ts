@@ -29,6 +29,8 @@ const INFIXES = setOf("+ - * / // % ** @ & | ^ << >> < > <= >= == != in");
 const AUGMENTED = setOf("+= -= *= /= //= %= **= @= &= |= ^= <<= >>=");
 const CONSTANTS = setOf(`${NUMBER} None True False ...`);
 
+const takeAny = (at: Cursor, tokens: ReadonlySet<string>): boolean => tokens.has(at.token) && take(at, at.token);
+
 /** Where a plain line mentions the watched names. Null for any other line. A header is judged without its block. */
 export function readPlain(line: Line, watched: ReadonlySet<string>): Mention[] | null {
   if (line.isOutdented || line.parent?.word === "match") return null;
@@ -76,7 +78,7 @@ function statement(reader: Reader): boolean {
   if (take(at, "import")) return dottedName(at) && (!take(at, "as") || take(at, NAME));
   if (take(at, "from")) return importFrom(at);
   let read = expression(reader);
-  if (read === "target" && AUGMENTED.has(at.token)) return take(at, at.token) && !!sequence(reader);
+  if (read === "target" && takeAny(at, AUGMENTED)) return !!sequence(reader);
   if (read === "target" && take(at, ":")) return !!expression(reader) && optional(reader, "=");
   read = restOfSequence(reader, read);
   while (read === "target" && take(at, "=")) read = sequence(reader);
@@ -99,12 +101,11 @@ function importFrom(at: Cursor): boolean {
 /** An expression after `token`, if that comes next. */
 const optional = (reader: Reader, token: string): boolean => !take(reader.at, token) || !!expression(reader);
 
-/** What a loop assigns to. */
-function targets(reader: Reader): boolean {
-  const { at } = reader;
+/** What a loop assigns to: names, or bracketed groups of names. */
+function targets({ at }: Reader): boolean {
+  const names = (): boolean => take(at, NAME) && (!take(at, ",") || names());
   do {
-    if (!(take(at, "(") ? ++reader.depth < MAX_DEPTH && targets(reader) && take(at, ")") : take(at, NAME)))
-      return false;
+    if (!(take(at, "(") ? names() && take(at, ")") : take(at, NAME))) return false;
   } while (take(at, ","));
   return true;
 }
@@ -135,16 +136,14 @@ function expression(reader: Reader): Read {
 /** Operands with operators between them. Precedence makes no difference to whether that is valid, but for `not`. */
 function operations(reader: Reader): Read {
   const { at } = reader;
-  let isAlone = !take(at, "not");
-  for (; ; isAlone = false) {
-    while (PREFIXES.has(at.token)) isAlone = !take(at, at.token);
+  for (let isAlone = !take(at, "not"); ; isAlone = false) {
+    while (takeAny(at, PREFIXES)) isAlone = false;
     const read = operand(reader);
     if (!read) return null;
     if (take(at, "and") || take(at, "or") || take(at, "is")) take(at, "not");
     else if (take(at, "not")) {
       if (!take(at, "in")) return null;
-    } else if (INFIXES.has(at.token)) advance(at);
-    else return isAlone ? read : "value";
+    } else if (!takeAny(at, INFIXES)) return isAlone ? read : "value";
   }
 }
 
@@ -171,9 +170,8 @@ function atom(reader: Reader): Read {
   if (take(at, "(")) return items(reader, ")");
   if (take(at, "[")) return items(reader, "]");
   if (take(at, "{")) return pairs(reader);
-  if (at.token !== STRING && !CONSTANTS.has(at.token)) return null;
-  if (!take(at, STRING)) advance(at);
-  else while (at.token === STRING) advance(at);
+  if (at.token !== STRING) return takeAny(at, CONSTANTS) ? "value" : null;
+  while (at.token === STRING) advance(at);
   return "value";
 }
 

@@ -63,7 +63,8 @@ export function namesBoundBy(code: string, isCase = false): string[] {
   if (take(at, "with") || take(at, "except")) return aliasesIn(at);
   if (isCase && takeText(at) === "case") return capturedBy(at);
   const alias = TYPE_ALIAS.exec(code)?.[1];
-  return alias ? [alias] : code.endsWith(":") ? [] : assignedBy(at);
+  if (alias) return [alias];
+  return code.endsWith(":") ? [] : assignedBy(at);
 }
 
 export const TYPE_ALIAS = /^type\s+(\p{XID_Continue}+)\s*[=[]/u;
