@@ -2,6 +2,7 @@ import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser";
 import { orElse } from "../../core/errors";
 import { lazy } from "../../core/memo";
 import type { Facts } from "../facts";
+import { mayHoldTests } from "../test-code";
 import { isTooDeep } from "./depth";
 import { isDeclarationFile, isTypeScript } from "./file-kinds";
 
@@ -21,13 +22,24 @@ function parseWith(path: string, source: string, options: ParserOptions = {}): P
   });
 }
 
-export function parseFile(path: string, source: string): ParseResult {
+function parseAfresh(path: string, source: string): ParseResult {
   if (isTooDeep(source)) throw new Error("nested too deeply to parse");
   const result = parseWith(path, source);
   if (result.errors.length === 0 || result.module.hasModuleSyntax) return result;
   // CommonJS allows what a module does not, such as `return` at the top level.
   const retried = parseWith(path, source, { sourceType: "commonjs" });
   return retried.errors.length === 0 ? retried : result;
+}
+
+/** An edited test file is read for its facts and then lowered, in two versions. Keeping more slows the collector. */
+let lastTestFiles: { path: string; source: string; result: ParseResult }[] = [];
+
+export function parseFile(path: string, source: string): ParseResult {
+  const kept = lastTestFiles.find((last) => last.path === path && last.source === source);
+  if (kept) return kept.result;
+  const result = parseAfresh(path, source);
+  if (mayHoldTests(path)) lastTestFiles = [...lastTestFiles.slice(-1), { path, source, result }];
+  return result;
 }
 
 /** Flow, file templates, and proposals that only a compiler plugin reads. */

@@ -2,7 +2,6 @@ import { lazy, memo } from "../../../core/memo";
 import type { Code } from "../../code";
 import type { Facts, FunctionFact } from "../../facts";
 import { FUNCTION_TYPES, type FunctionNode } from "../ast";
-import { keptParses } from "../facts";
 import { treeOf } from "../tree";
 import { knockOut } from "./knock-out";
 import { referencesIn, removablesIn, without } from "./pruning";
@@ -10,8 +9,8 @@ import { readerOf } from "./reader";
 import { lowerBody, lowerStatement } from "./statements";
 import { testBlocksIn, testsIn } from "./tests";
 
-export function codeOf(facts: Facts): Code {
-  const reader = lazy(() => readerOf(treeOf(facts.path, facts.source, keptParses.get(facts))));
+export function codeOf({ path, source }: Facts): Code {
+  const reader = lazy(() => readerOf(treeOf(path, source)));
   const blocks = lazy(() => testBlocksIn(reader()));
   const tests = lazy(() => testsIn(reader(), blocks()));
   const byBody = lazy(
