@@ -119,11 +119,12 @@ export function goResolver(context: ResolverContext, readers: Readers): Resolver
   }
 
   function lookupIn(paths: string[], name: string, isMeant: (packageName: string) => boolean): Lookup {
-    const having = (...words: string[]) => paths.filter((path) => words.some((word) => textOf(path).includes(word)));
+    const exportsIt = (path: string, words: string) =>
+      textOf(path).includes(words) && packages.outlineOf(path)?.exports.names.includes(name);
     // Parsing is the cost, so the files that seem to declare the name go first.
-    const likely = [...having(`func ${name}(`, `type ${name} `), ...having(name)];
-    if (likely.some((path) => packages.outlineOf(path)?.exports.names.includes(name))) return { status: "found" };
-    if (likely.some((path) => !packages.factsOf(path))) return UNKNOWN;
+    const spellings = [`type ${name} `, `func ${name}(`, name];
+    if (spellings.some((words) => paths.some((path) => exportsIt(path, words)))) return { status: "found" };
+    if (paths.some((path) => textOf(path).includes(name) && !packages.factsOf(path))) return UNKNOWN;
     const files = paths.flatMap((path) => packages.factsOf(path) ?? []);
     const folder = folderOf(paths[0] ?? "");
     if (!files.some((file) => isMeant(file.package ?? ""))) return UNKNOWN;

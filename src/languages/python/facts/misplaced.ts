@@ -9,7 +9,14 @@ import { isImport } from "./imports";
 
 type Check = (line: Line, file: File) => string | false;
 
-export const repeatedIn = (names: string[]): string | undefined => names.find((name, at) => names.indexOf(name) < at);
+export function repeatedIn(names: string[]): string | undefined {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) return name;
+    seen.add(name);
+  }
+  return undefined;
+}
 
 const isLoop = ({ word }: Line): boolean => word === "for" || word === "while";
 const isFuture = ({ text }: Line): boolean => /^from\s+__future__\s/.test(text);

@@ -209,12 +209,12 @@ function comprehension(reader: Reader): boolean {
 /** Positional arguments, then keywords that differ, then perhaps `**more`. Or else one generator. */
 function callArguments(reader: Reader): boolean {
   const { at } = reader;
-  const keywords: string[] = [];
+  let keywords: Set<string> | undefined;
   for (let isFirst = true; at.token !== ")"; isFirst = false) {
     if (take(at, "**")) return !!expression(reader) && (take(at, ",") || at.token === ")");
     const name = at.token === NAME && at.text[at.end] === "=" && at.text[at.end + 1] !== "=" ? textOf(at) : null;
-    if (name === null ? keywords.length > 0 : keywords.includes(name)) return false;
-    if (name !== null && take(at, NAME) && take(at, "=")) keywords.push(name);
+    if (name === null ? keywords : keywords?.has(name)) return false;
+    if (name !== null && take(at, NAME) && take(at, "=")) keywords = (keywords ?? new Set<string>()).add(name);
     const isBare = name === null && !take(at, "*");
     if (!expression(reader)) return false;
     if (isFirst && isBare && at.token === "for") return comprehension(reader);
