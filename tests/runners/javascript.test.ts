@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { readJestReport } from "../../src/runners/javascript/shared";
 import { makeRepo } from "../support/repo";
 import { idsIn, makeNodeRepo, outcomes, runAtBase, runAtHead, runSuite, withTrials } from "../support/trials";
 
@@ -256,4 +257,10 @@ test.each([3, 4])("%s", (n) => expect(n).toBe(0));
   const results = await runAtHead(repo, idsIn("a.test.ts", ["flaky", "known bug", "%i", "%s"]));
   expect(outcomes(results)).toEqual({ flaky: "passed", "known bug": "skipped", "%i": "passed", "%s": "failed" });
   expect(results["a.test.ts::flaky"].cases[0].flaky).toBe(true);
+});
+
+test("an old Jest's titles need not be text", () => {
+  const assertionResults = [{ ancestorTitles: [2024], title: 7, status: "passed" }];
+  const { root } = makeRepo({ "report.json": JSON.stringify({ testResults: [{ name: "a.js", assertionResults }] }) });
+  expect(readJestReport(`${root}/report.json`)).toMatchObject([{ names: ["2024", "7"], outcome: "passed" }]);
 });

@@ -99,8 +99,9 @@ interface JestReport {
 }
 
 interface JestCase {
-  ancestorTitles: string[];
-  title: string;
+  /** Older releases of Jest pass on whatever a title was given as. */
+  ancestorTitles: unknown[];
+  title: unknown;
   status: string;
   failureMessages?: string[] | null;
   location?: { line: number } | null;
@@ -119,7 +120,7 @@ export function readJestReport(path: string): Reported[] {
     const isGroup = (title: string): boolean => title !== "" && !(title.includes(".") && file.endsWith(`/${title}`));
     const cases = assertionResults.map((one) => ({
       file,
-      names: [...one.ancestorTitles.filter(isGroup), one.title],
+      names: [...one.ancestorTitles.map(String).filter(isGroup), String(one.title)],
       ...readJestCase(one),
     }));
     const unexplained =
