@@ -298,3 +298,12 @@ test("finds the files that may import a module, through star exports too", async
   const project = await makeRepo(files).project();
   expect(await project.possibleImporters(["u/length.py"])).toEqual(["c.py", "trip.py", "u/__init__.py"]);
 });
+
+describe("a package that writes to sys.modules", () => {
+  const writing = (key) => ({ "app/__init__.py": `import sys\nsys.modules[${key}] = sys\n` });
+  cases([
+    ["may have any submodule, by a computed key", writing("prefix + 'extra'"), "import app.extra", ["environment"]],
+    ["or by one under its own name", writing("'app.extra'"), "import app.extra", ["environment"]],
+    ["gains none by replacing another module", writing("'pdb'"), "import app.extra", ["unresolved_local"]],
+  ]);
+});

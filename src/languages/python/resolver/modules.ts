@@ -39,8 +39,14 @@ const COMPILED = /^\.(([\w-]+\.)?(so|pyd)|pyc|pyx|pxd|pyf|c|cc|cpp|f90|rs|pyx?\.
 const BUILD_FILES = ["pyproject.toml", "setup.py", "setup.cfg", "meson.build", "CMakeLists.txt"];
 const NATIVE_BUILD = /maturin|setuptools[-_]rust|scikit[-_]build|mesonpy|pybind11|ext_modules|cffi_modules/;
 const EXTENDS_PATH = /\b__path__\s*(\+?=[^=]|:|\.(append|insert|extend))|declare_namespace|\bmeta_path\b/;
-const REGISTERS_MODULES = /\bmodules\[[^\n]*\]\s*=[^=]|\bmodules\.(update|setdefault)/;
+const REGISTERS_MODULE = /\bmodules\[(?:["']([\w.]+)["']|[^\n]*)\]\s*=[^=]|\bmodules\.(?:update|setdefault)/g;
 const RENAMES_FOLDERS = /package[-_]dir|force-include|\.sources\]|^sources\s*=/m;
+
+/** Whether a file may put itself, or something below it, in `sys.modules`. A key that is spelled out may show it does not. */
+function registersModules(path: string, text: string): boolean {
+  const own = nameOf(path.replace(/(\/__init__)?\.pyi?$/, ""));
+  return text.matchAll(REGISTERS_MODULE).some(([, key]) => key === undefined || key.split(".").includes(own));
+}
 
 export function modulesIn({ snapshot, environment }: ResolverContext): Modules {
   const sources = (stem: string) => [`${stem}.py`, `${stem}.pyi`].filter(snapshot.has);
@@ -112,10 +118,9 @@ export function modulesIn({ snapshot, environment }: ResolverContext): Modules {
     const textOf = (path: string) => snapshot.text(path) ?? "";
     const around = folders.flatMap(foldersAbove).flatMap((folder) => packageAt(folder).files);
     return (
-      files.map(textOf).some((text) => EXTENDS_PATH.test(text) || REGISTERS_MODULES.test(text)) ||
-      around
-        .map(textOf)
-        .some((text) => EXTENDS_PATH.test(text) || (REGISTERS_MODULES.test(text) && text.includes(name))) ||
+      [...files, ...around].some((path) => EXTENDS_PATH.test(textOf(path))) ||
+      files.some((path) => registersModules(path, textOf(path))) ||
+      around.some((path) => textOf(path).includes(name) && registersModules(path, textOf(path))) ||
       isGenerated(folders, name)
     );
   }
