@@ -303,7 +303,7 @@ describe("a package that writes to sys.modules", () => {
   const writing = (key) => ({ "app/__init__.py": `import sys\nsys.modules[${key}] = sys\n` });
   cases([
     ["may have any submodule, by a computed key", writing("prefix + 'extra'"), "import app.extra", ["environment"]],
-    ["or by one under its own name", writing("'app.extra'"), "import app.extra", ["environment"]],
+    ["or by one under its own name", writing("'app.extra'"), "from .extra import a", ["environment"]],
     ["gains none by replacing another module", writing("'pdb'"), "import app.extra", ["unresolved_local"]],
   ]);
 });
