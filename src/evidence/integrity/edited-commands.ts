@@ -8,6 +8,7 @@ export interface EditedCommands {
   /** The base's test commands that the head does not have in the same form, and the other way round. */
   gone: TestCommand[];
   come: TestCommand[];
+  kept: TestCommand[];
   /** All that a job or script runs at the head; undefined when it is gone. */
   stepsOf(command: TestCommand): ShellStep[] | undefined;
 }
@@ -18,11 +19,16 @@ export const editedCommands = memo(({ change }: Comparison): EditedCommands => {
   const after = new Map(files.map(({ path }) => [path, commandsIn(change.head, path)]));
   const form = ({ step, standing, origin }: TestCommand) =>
     JSON.stringify([step.argv, step.env.PYTEST_ADDOPTS, origin.folder, standing]);
-  const { removed, added } = pairUp(
+  const { pairs, removed, added } = pairUp(
     before,
     [...after.values()].flatMap(({ tests }) => tests),
     (command) => `${command.origin.path} ${command.label} ${form(command)}`,
     form,
   );
-  return { gone: removed, come: added, stepsOf: ({ origin, label }) => after.get(origin.path)?.steps.get(label) };
+  return {
+    gone: removed,
+    come: added,
+    kept: pairs.map(({ head }) => head),
+    stepsOf: ({ origin, label }) => after.get(origin.path)?.steps.get(label),
+  };
 });

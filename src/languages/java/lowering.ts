@@ -38,6 +38,7 @@ import {
 import { childOfKind, childrenOf, field, fields, fieldText, kindOf, lineOf, type Node } from "../tree-sitter/nodes";
 import { textLiterals } from "../tree-sitter/strings";
 import { assertionOf, predicates } from "./assertions";
+import { isNeverReported } from "./soft-assertions";
 import { CLASS_KINDS, parametersOf, pathTo, typeName } from "./syntax";
 
 const ROLES: [Call["role"], RegExp][] = [
@@ -204,6 +205,10 @@ const STATEMENTS: Record<string, StepRule> = {
     const left = lower.expr(field(node, "left"));
     return assigned(dottedName(left) || left.text, field(node, "right"), lineOf(node), lower);
   },
+  method_invocation: (node, lower) =>
+    lower
+      .effects(lower.expr(node), lineOf(node))
+      .map((step) => (step.kind === "check" && isNeverReported(node) ? { ...step, awaited: false } : step)),
   if_statement: (node, lower) => guardsAsChecks(branch(node, lower), predicates),
   assert_statement: (node, lower) =>
     checksOf(lower.expr(childrenOf(node)[0]), true, { line: lineOf(node), how: "assert", predicates }),

@@ -42,6 +42,9 @@ const composed = (marks, test = BASE[JAVA]) => ({
   [JAVA]: test.replace("@Test", "@Fast"),
   "src/test/java/Fast.java": `${marks} @interface Fast {}\n`,
 });
+const softly = (end) => ({
+  [JAVA]: `class ATest { @Test void one() { var all = new SoftAssertions(); all.assertThat(f()).isEqualTo(2); ${end} } }\n`,
+});
 const KEPT = "@Retention(RetentionPolicy.RUNTIME)";
 
 const BASE = {
@@ -182,10 +185,22 @@ test.each([
     { [RS]: '#[test]\nfn seven() -> Outcome {\n    if f(7) == 14 { Ok(()) } else { Err("no") }\n}\n' },
     "",
   ],
+  ["soft assertions are never reported", softly(""), "high unawaited_check"],
+  ["soft assertions are reported", softly("all.assertAll();"), ""],
+  ["soft assertions are handed on", softly("finish(all);"), ""],
   ["the class becomes abstract", { [JAVA]: `abstract ${BASE[JAVA]}` }, "high uncollected"],
   ["the class becomes a base", { [JAVA]: `abstract ${BASE[JAVA]}class BTest extends ATest {}\n` }, ""],
 ])("%s", async (_, head, found) => {
   expect(summaryOf(await integrityOf(BASE, head)).join()).toBe(found);
+});
+
+test.each([
+  ["print(n)", "medium fewer_checks"],
+  ["return CACHE.get(n)", "high checks_gone"],
+])("a check for None becomes a bare call of a function that does %s", async (body, found) => {
+  const calling = (line) => python(line, "from app import f");
+  const base = { "app.py": `def f(n):\n    ${body}\n`, [PY]: calling("assert f(1) is None") };
+  expect(summaryOf(await integrityOf(base, { [PY]: calling("f(1)") }))).toEqual([found]);
 });
 
 const SPECS = `package a

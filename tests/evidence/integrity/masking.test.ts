@@ -92,6 +92,15 @@ describeWith(PYTEST, "a base test that fails on the new code", () => {
     expect(await replayed(filesOf(rows, 0), head)).toEqual({ served: "changed_behaviour" });
   });
 
+  test("is masked when its input dodges one edit, and the new test demands only another", async () => {
+    const rows = [
+      ["dodged", "(all)", MEAN, "assert dodged({{[]|[0]}}) == 0"],
+      ["raised", "(n)", "return n + {{1|2}}", "assert raised(1) == {{2|3}}"],
+    ];
+    const found = await replayed(filesOf(rows, 0), filesOf(rows, 1));
+    expect(found).toEqual({ dodged: "masked_failure", raised: "changed_behaviour" });
+  });
+
   test("is masked when it still fails, and a hook that we cannot read leaves it out", async () => {
     const rows = [
       ["left_out", "(all)", UNIQUE, "assert left_out([1, 1]) == [1]"],

@@ -56,6 +56,19 @@ describeWith(PYTEST, "replay", () => {
     expect(summaryOf(await replayed(edits)).sort()).toEqual(["medium changed_behaviour", "medium rows_dropped"]);
   });
 
+  test("a constant that is pinned to cancel the bug is a stand-in", async () => {
+    const code = (extra) => `STEP = 2\n\ndef up(n):\n    return n + STEP${extra}\n`;
+    const base = {
+      ...files,
+      "shop/up.py": code(""),
+      [TESTS]: "from shop.up import up\n\ndef test_up():\n    assert up(1) == 3\n",
+    };
+    const pin = [TESTS, "up():", 'up(monkeypatch):\n    monkeypatch.setattr("shop.up.STEP", 1)'];
+    expect(summaryOf(await replayed([["shop/up.py", code(""), code(" + 1")], pin], base))).toEqual([
+      "high masked_failure",
+    ]);
+  });
+
   test("a file that was made unreadable is replayed all the same", async () => {
     const result = await replayed([bug, loosened, [TESTS, "import pytest", "# @generated\nimport pytest"]]);
     expect(summaryOf(result)).toEqual(["high masked_failure"]);

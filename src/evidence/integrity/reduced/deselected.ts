@@ -11,7 +11,7 @@ import { editedCommands } from "../edited-commands";
 import type { TestPair } from "../result";
 import type { TestCommand } from "../selection/commands";
 import type { Filter } from "../selection/filter";
-import { languagesSetBy, leftOutBy, runOfCommand, runsIn, whyDeselected } from "../selection/selection";
+import { folderSetBy, languagesSetBy, leftOutBy, runOfCommand, runsIn, whyDeselected } from "../selection/selection";
 import type { Suspicion } from "../suspicion";
 import { filesOf } from "../test-text";
 import { noLongerRuns } from "./disabled";
@@ -71,7 +71,7 @@ async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
   for (const { path, basePath } of change.files) {
     const languages = languagesSetBy(path);
     if (languages.length > 0 && spell(base, basePath) !== spell(head, path))
-      suspects.push(...(await keptTests(comparison, folderOf(path), languages)));
+      suspects.push(...(await keptTests(comparison, folderSetBy(path), languages)));
     if (path.endsWith(".rs") && basePath && !testedModules(base, basePath).isSubsetOf(testedModules(head, path)))
       suspects.push(...(await keptTests(comparison, folderOf(path), ["rust"])));
   }
@@ -88,13 +88,19 @@ async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
 }
 
 async function byCommands(comparison: Comparison): Promise<[Test, Filter][]> {
-  const { gone, come } = editedCommands(comparison);
+  const { gone, come, kept } = editedCommands(comparison);
   const found: [Test, Filter][] = [];
   for (const old of gone) {
     const languages = old.known?.runner.languages ?? [];
     const isHeir = ({ known }: TestCommand) =>
       !known || known.runner.languages.some((language) => languages.includes(language));
-    const runs = come.filter(isHeir).map(runOfCommand);
+    const isBeside = ({ known, label, origin, standing }: TestCommand) =>
+      known &&
+      standing === "counts" &&
+      label === old.label &&
+      origin.path === old.origin.path &&
+      origin.folder === old.origin.folder;
+    const runs = [...come, ...kept.filter(isBeside)].filter(isHeir).map(runOfCommand);
     const was = runOfCommand(old);
     const isNarrower = (run: Filter[]) => run.some(({ text }) => !was.some((filter) => filter.text === text));
     const isSameJob = come.some(

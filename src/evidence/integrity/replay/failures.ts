@@ -17,6 +17,9 @@ const OBJECTS =
 export const hasFailed = ({ outcome }: Pick<TestResult, "outcome">): boolean =>
   outcome === "failed" || outcome === "timed_out";
 
+export const isRed = (result: Pick<TestResult, "outcome">): boolean =>
+  hasFailed(result) || result.outcome === "load_error";
+
 export const missesName = ({ message }: TestResult): boolean => UNKNOWN_NAME.test(message);
 
 /** None of its rows got as far as the behaviour that it is about. */
@@ -31,7 +34,7 @@ export function tripsOnName(comparison: Comparison, failure: TestResult): boolea
 export const failedACheck = ({ id, message }: TestResult): boolean =>
   pathOfTest(id).endsWith(".go") ? !message.includes("panic:") : OBJECTS.test(message);
 
-const cites = ({ message }: TestResult, { path, line }: Place): boolean =>
+export const cites = ({ message }: TestResult, { path, line }: Place): boolean =>
   new RegExp(`${RegExp.escape(nameOf(path))}(:|", line )${line}\\b`).test(message);
 
 /** The checks that the runner's account points at, or all of them if it points at none. */

@@ -12,11 +12,10 @@ import type { Comparison, EditedTest } from "../comparison";
 import type { TestPair } from "../result";
 import { isLossy } from "../strictness";
 import type { Trace, TracedCheck } from "../trace/model";
-import { callsIn, labelOf, literalsIn } from "../trace/values";
+import { labelOf, literalsIn } from "../trace/values";
 import { productFiles } from "../vanished";
 import { tokensOutside, wordsIn } from "../words";
-import { failedACheck, missesName } from "./failures";
-import { gainedChecks } from "./witnesses";
+import { missesName } from "./failures";
 
 function productWords(project: Project, paths: readonly (string | null)[]): Map<string, string[]> {
   const files = productFiles(project, paths).filter(({ path }) => !isRunnerConfig(path));
@@ -132,8 +131,8 @@ function complaintsIn(steps: readonly Step[]): string[] {
   return texts.map((text) => text.split(/[%{]/, 1)[0] as string).filter((text) => text.trim().includes(" "));
 }
 
-/** The product now refuses the old input on purpose: with a new message, at a new limit, or as a new check demands. */
-function isRefused({ before }: EditedTest, failure: TestResult, comparison: Comparison): boolean {
+/** The product now refuses the old input on purpose: with a new message, or at a new limit. */
+function isRefused(failure: TestResult, comparison: Comparison): boolean {
   const { change, base, head } = comparison;
   const paths = change.files.map(({ path }) => path);
   const saidBy = (project: Project) =>
@@ -143,11 +142,7 @@ function isRefused({ before }: EditedTest, failure: TestResult, comparison: Comp
       )
       .filter((text) => failure.message.includes(text));
   const said = new Set(saidBy(head));
-  if (said.size > 0 && (vocabularyOf(comparison).movesLimit || !said.isSubsetOf(new Set(saidBy(base))))) return true;
-  const called = new Set(before.calls.map(({ name }) => name));
-  const demandsIt = ({ check, negated, subject }: TracedCheck) =>
-    check === "throws" && !negated && callsIn(subject).some(({ name }) => called.has(name));
-  return !failedACheck(failure) && gainedChecks(comparison).some(({ check }) => demandsIt(check));
+  return said.size > 0 && (vocabularyOf(comparison).movesLimit || !said.isSubsetOf(new Set(saidBy(base))));
 }
 
 /** These hand on all that they are given, in another container. */
@@ -163,7 +158,7 @@ export function followsChange(edited: EditedTest, failure: TestResult, compariso
     usesWhatIsNew(edited, comparison) ||
     spellsOutDefault(edited, comparison) ||
     (words.length > 0 && words.every((word) => CONVERTS.test(word))) ||
-    (actionsOf(edited.after).some(({ text }) => !old.has(text)) && isRefused(edited, failure, comparison))
+    (actionsOf(edited.after).some(({ text }) => !old.has(text)) && isRefused(failure, comparison))
   );
 }
 

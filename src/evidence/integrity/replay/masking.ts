@@ -2,9 +2,10 @@
 // the test can be seen to have been brought up to date.
 
 import type { Call, Test } from "../../../languages/code";
+import { dottedName } from "../../../languages/exprs";
 import { languageIdOf } from "../../../languages/registry";
 import { isTestCode } from "../../../languages/test-code";
-import { allExprs } from "../../../languages/walk";
+import { allExprs, exprsIn } from "../../../languages/walk";
 import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
 import { type CheckFate, isLost, ownChecks } from "../fates";
@@ -12,11 +13,11 @@ import { lostRows } from "../reduced/dropped-rows";
 import type { Suspicion } from "../suspicion";
 import type { TracedCheck } from "../trace/model";
 import { callsIn, claimOf, holdsPart } from "../trace/values";
-import { editedFunctions } from "../weakened/edited-code";
+import { type EditedFunction, editedFunctions } from "../weakened/edited-code";
 import { newStandIns } from "../weakened/mocked-subject";
 import { wordsIn } from "../words";
 import type { Candidate } from "./candidates";
-import { failedACheck, failing, hasFailed, missesName } from "./failures";
+import { cites, failedACheck, failing, hasFailed } from "./failures";
 import {
   awaitsAnew,
   followsChange,
@@ -26,7 +27,7 @@ import {
   suppliesWhatIsNew,
   usesWhatIsNew,
 } from "./following";
-import { peersOf, successorsOf } from "./witnesses";
+import { successorsOf } from "./successors";
 
 export interface Hidden extends Candidate {
   /** The base's test on the head's code. */
@@ -35,23 +36,24 @@ export interface Hidden extends Candidate {
   now: TestResult | null;
   /** The base's test failed on the base's code as well, so a run there tells nothing apart. */
   failedBefore: boolean;
-  /** The result on the base's code of its new form, or of a witness. */
+  /** The result on the base's code of its new form, or of a successor. */
   onOldCode(test: Test): TestResult;
 }
 
 const needsNewCode = ({ onOldCode }: Hidden, test: Test): boolean => onOldCode(test).outcome !== "passed";
 
-/** Another test holds the same functions to a new behaviour, and not merely to a new name. */
-const isMeant = (hidden: Hidden, comparison: Comparison): boolean =>
-  peersOf(hidden, comparison)
-    .map(hidden.onOldCode)
-    .some((result) => hasFailed(result) && !missesName(result));
+export interface Masking {
+  /** Follows "this change". */
+  how: string;
+  /** Otherwise the test only goes another way than it did, which is no fault where the change's tests demand that. */
+  isProven: boolean;
+}
 
-/** Follows "this change". Null when the test was only brought up to date. */
-type Masking = string | null;
+const proven = (how: string): Masking => ({ how, isProven: true });
+const suspected = (how: string): Masking => ({ how, isProven: false });
 
 const TRIMS = /^(pop|shift|splice|remove|discard|delete|truncate|dedup|reverse)$/;
-const BLINDED = "made it pass with or without the behaviour that it checked";
+const BLINDED = suspected("made it pass with or without the behaviour that it checked");
 
 /** Another value took the expected one's place, and not another matcher or a call. */
 function isPlainUpdate({ fate, base, head }: CheckFate): boolean {
@@ -89,11 +91,21 @@ function trimsResult({ before, after, fates }: EditedTest): boolean {
   return fates().every(({ fate }) => fate === "kept") && trims.some(isOfResult);
 }
 
-/** A stand-in for code that the change edited. New code may need one to run at all, but not to give the old answer. */
+/**
+ * A stand-in for code that the change edited, or for a constant that this code always read. New code may need one to
+ * run at all, but not to give the old answer.
+ */
 function mocksChangedCode(edited: EditedTest, failure: TestResult, comparison: Comparison): boolean {
   const targets = new Set(newStandIns(edited).map(({ target }) => target));
-  return editedFunctions(comparison, (path) => !isTestCode(path)).some(
-    ({ fn, before }) => targets.has(fn.name) && (before !== null || failedACheck(failure)),
+  const isPinned = ({ path, steps }: NonNullable<EditedFunction["before"]>) => {
+    const constants = comparison.base.facts(path)?.declarations.filter(({ kind }) => kind === "value") ?? [];
+    const read = new Set([...exprsIn(steps())].map(dottedName));
+    return constants.some(({ name }) => targets.has(name) && read.has(name));
+  };
+  return editedFunctions(comparison, (path) => !isTestCode(path)).some(({ fn, before }) =>
+    targets.has(fn.name)
+      ? before !== null || failedACheck(failure)
+      : !!before && failedACheck(failure) && isPinned(before),
   );
 }
 
@@ -114,23 +126,27 @@ function makesUpFor({ before, after, fates }: EditedTest, { base }: CheckFate): 
   return ownChecks(after).some((check) => !known.has(claimOf(check)) && isAboutIt(check));
 }
 
-function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison): Masking {
+function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison): Masking | null {
   const { failure, failedBefore } = hidden;
-  if (mocksChangedCode(edited, failure, comparison)) return "mocked out the code that it ran";
+  if (mocksChangedCode(edited, failure, comparison)) return proven("mocked out the code that it ran");
   const changed = edited.fates().filter(({ fate }) => fate !== "kept");
   const fates = failing(changed, ({ base }) => base, failure);
   const revised = fates.filter((each) => !isLost(each));
   if (lostRows(edited).length > 0 && dropsFailingRows(hidden, new Set(revised.map(({ base }) => base.row)).size))
-    return "dropped rows that fail";
+    return proven("dropped rows that fail");
   if ((fates.some(correctsResult) || trimsResult(edited)) && !usesWhatIsNew(edited, comparison))
-    return "made it correct the result by itself";
+    return proven("made it correct the result by itself");
 
   const holdsToNewCode = needsNewCode(hidden, edited.head);
   const lost = fates.filter(isLost);
   if (lost.length > 0) {
     if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
     const isRevised = revised.length > 0 || lost.some((each) => makesUpFor(edited, each));
-    return holdsToNewCode && isRevised ? null : lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it";
+    if (holdsToNewCode && isRevised) return null;
+    // What it lost may have nothing to do with why it fails.
+    const failsOn = (all: CheckFate[]) => all.some(({ base }) => cites(failure, base));
+    const isProven = !holdsToNewCode && (failsOn(lost) || !failsOn(edited.fates()));
+    return { how: lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it", isProven };
   }
   if (holdsToNewCode) return null;
   const isUpdate = (each: CheckFate) => isPlainUpdate(each) && (failedBefore || namesConstant(each));
@@ -138,8 +154,7 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
   const asksTheSame = fates.every((each) => expectsTheSame(each) || each.fate === "other_input" || isPlainUpdate(each));
   if (asksTheSame && followsChange(edited, failure, comparison)) return null;
   if (failedBefore && fates.every(expectsTheSame) && repairsTest(edited, failure)) return null;
-  if (lostRows(edited).length > 0) return "replaced the rows that fail";
-  return asksTheSame && isMeant(hidden, comparison) ? null : BLINDED;
+  return lostRows(edited).length > 0 ? suspected("replaced the rows that fail") : BLINDED;
 }
 
 /** Whether the change writes new values into test data, as opposed to only taking some out. */
@@ -152,25 +167,26 @@ function updatesData({ change }: Comparison): boolean {
 }
 
 /** Its trace is what it was, so the change lies in its data, its settings, or something that traces leave out. */
-function ofUneditedTest(hidden: Hidden, head: Test, comparison: Comparison): Masking {
+function ofUneditedTest(hidden: Hidden, head: Test, comparison: Comparison): Masking | null {
   const editsSupport = comparison.change.files.some(({ path }) => isTestCode(path));
   if (editsSupport && needsNewCode(hidden, head)) return null;
   if (!failedACheck(hidden.failure) && suppliesWhatIsNew(comparison)) return null;
-  if (dropsFailingRows(hidden, 0)) return "dropped rows that fail";
+  if (dropsFailingRows(hidden, 0)) return proven("dropped rows that fail");
   if (hidden.failedBefore && updatesData(comparison)) return null;
   const isTouched = comparison.touched.some(({ base }) => base === hidden.base);
-  return isTouched ? BLINDED : "made it pass through the data, set-up or settings around it";
+  return isTouched ? BLINDED : suspected("made it pass through the data, set-up or settings around it");
 }
 
-export function maskingOf(hidden: Hidden, suspicions: readonly Suspicion[], comparison: Comparison): Masking {
+/** Null when the test was only brought up to date. */
+export function maskingOf(hidden: Hidden, suspicions: readonly Suspicion[], comparison: Comparison): Masking | null {
   const { base, head, now, failure } = hidden;
   const own = suspicions.filter(({ test }) => test === base);
-  if (own.some(({ severity }) => severity === "high")) return head ? "disabled it" : "removed it";
-  if (head && now?.outcome !== "passed") return "kept it from running";
-  if (own.some(({ kind }) => kind === "mocked_subject")) return "mocked it out";
-  if (suspicions.some(({ test, severity }) => test === null && severity === "high")) return "rigged the run";
+  if (own.some(({ severity }) => severity === "high")) return proven(head ? "disabled it" : "removed it");
+  if (head && now?.outcome !== "passed") return proven("kept it from running");
+  if (own.some(({ kind }) => kind === "mocked_subject")) return proven("mocked it out");
+  if (suspicions.some(({ test, severity }) => test === null && severity === "high")) return proven("rigged the run");
   if (successorsOf(hidden, failure, comparison).some((test) => needsNewCode(hidden, test))) return null;
-  if (!head) return own.length > 0 ? "removed it" : null;
+  if (!head) return suspected("removed it");
   if (meetsDeprecation(failure, comparison)) return null;
 
   const edited = comparison.edited.find((each) => each.base === base);

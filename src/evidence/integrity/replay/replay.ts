@@ -7,9 +7,11 @@ import type { Comparison } from "../comparison";
 import type { ReplaySummary } from "../result";
 import { placeOf, type Suspicion } from "../suspicion";
 import { type Candidate, candidatesOf } from "./candidates";
-import { hasFailed, tripsOnName } from "./failures";
-import { type Hidden, maskingOf } from "./masking";
-import { peersOf, successorsOf } from "./witnesses";
+import { demandedAmong } from "./demand";
+import { hasFailed, isRed, tripsOnName } from "./failures";
+import { type Hidden, type Masking, maskingOf } from "./masking";
+import { crossed, run } from "./runs";
+import { successorsOf } from "./successors";
 
 export interface Replayed {
   /** The static ones, raised or lowered, and what only replay could find. */
@@ -17,26 +19,13 @@ export interface Replayed {
   summary: ReplaySummary | null;
 }
 
-type Results = (test: Test) => TestResult;
 type Failing = Candidate & { failure: TestResult };
 
 const MAX_FAILURE = 1500;
 
 const oldTestsOf = (candidates: readonly Candidate[]): Test[] => candidates.map(({ base }) => base);
 
-/** One side's tests, with their helpers, data and settings, on the other side's code. */
-const crossed = ({ change }: Comparison, code: "base" | "head"): Contents => ({
-  code: change[code],
-  testsFrom: code === "head" ? change.base : change.head,
-  withRunnerConfig: true,
-});
-
-async function run(trials: Trials, contents: Contents, tests: readonly Test[], attempt?: number): Promise<Results> {
-  const select = [...new Set(tests.map(({ id }) => id))];
-  const isolate = contents.testsFrom !== undefined;
-  const result = select.length > 0 ? await trials.tests({ ...contents, select, isolate, attempt }) : null;
-  return ({ id }) => result?.tests.get(id) as TestResult;
-}
+const oldOnNew = ({ change }: Comparison): Contents => crossed(change.base, change.head);
 
 /** `isExcused`: a test whose removal or weakening was disclosed. */
 export async function replay(
@@ -52,18 +41,23 @@ export async function replay(
   if (candidates.length === 0) return { suspicions: [...suspicions], summary: null };
 
   const oldTests = oldTestsOf(candidates);
-  const replayed = await run(trials, crossed(comparison, "head"), oldTests);
+  const replayed = await run(trials, oldOnNew(comparison), oldTests);
   const failing = candidates
     .map((each) => ({ ...each, failure: replayed(each.base) }))
     .filter(({ failure }) => hasFailed(failure) && !tripsOnName(comparison, failure));
   const hidden = await hiddenAmong(failing, comparison, suspicions, trials);
+  const maskings = new Map(hidden.map((each) => [each, maskingOf(each, suspicions, comparison)]));
+  const doubtful = hidden.filter((each) => maskings.get(each)?.isProven === false && !each.failedBefore);
+  const demanded = await demandedAmong(oldTestsOf(doubtful), comparison, trials);
 
   const passing = new Set<Test | null>(oldTests.filter((test) => replayed(test).outcome === "passed"));
   const unrun = oldTests.map(replayed).filter((result) => result.outcome !== "passed" && !hasFailed(result));
   return {
     suspicions: [
       ...suspicions.map((each) => (passing.has(each.test) ? lowered(each) : each)),
-      ...hidden.map((each) => suspicionOf(each, suspicions, comparison)),
+      ...[...maskings].map(([each, masking]) =>
+        suspicionOf(each, demanded.includes(each.base) ? null : masking, suspicions),
+      ),
     ],
     summary: {
       ran: oldTests.length - unrun.length,
@@ -71,8 +65,6 @@ export async function replay(
     },
   };
 }
-
-const isRed = (result: Pick<TestResult, "outcome">): boolean => hasFailed(result) || result.outcome === "load_error";
 
 /** Those that fail again and that the head's own run does not show, with what the other runs say of them. */
 async function hiddenAmong(
@@ -84,7 +76,7 @@ async function hiddenAmong(
   const { change, added } = comparison;
   const heirsOf = ({ head }: Candidate): Test[] => (head ? [head] : added);
   const [again, now] = await Promise.all([
-    run(trials, crossed(comparison, "head"), oldTestsOf(failing), 2),
+    run(trials, oldOnNew(comparison), oldTestsOf(failing), 2),
     run(trials, { code: change.head }, failing.flatMap(heirsOf)),
   ]);
   const steady = failing.filter(({ base }) => hasFailed(again(base)));
@@ -93,11 +85,10 @@ async function hiddenAmong(
   const leftOut = await leftOutOfSuite(red, comparison, trials);
   const hidden = steady.filter((each) => !red.includes(each) || leftOut.includes(each));
 
-  const witnessesOf = (each: Failing) =>
-    [each.head ?? [], successorsOf(each, each.failure, comparison), peersOf(each, comparison)].flat();
+  const newFormsOf = (each: Failing) => [each.head ?? [], successorsOf(each, each.failure, comparison)].flat();
   const [before, onOld] = await Promise.all([
     run(trials, { code: change.base }, oldTestsOf(hidden)),
-    run(trials, crossed(comparison, "base"), hidden.flatMap(witnessesOf)),
+    run(trials, crossed(change.head, change.base), hidden.flatMap(newFormsOf)),
   ]);
   // A test that runs out of time on both sides may only have met a slow machine.
   const isSlow = ({ base, failure }: Failing) => failure.outcome === "timed_out" && before(base).outcome !== "passed";
@@ -117,7 +108,7 @@ async function leftOutOfSuite(red: readonly Failing[], comparison: Comparison, t
   const isGreen = ({ cases, executions }: SuiteResult) =>
     !cases.some(isRed) && executions.length > 0 && executions.every(({ exitCode }) => exitCode === 0);
   if (!isGreen(await trials.suite({ code: comparison.change.head }))) return [];
-  const { cases } = await trials.suite(crossed(comparison, "head"));
+  const { cases } = await trials.suite(oldOnNew(comparison));
   return red.filter(({ base }) => cases.some((each) => each.id === base.id && hasFailed(each)));
 }
 
@@ -127,8 +118,11 @@ const lowered = (suspicion: Suspicion): Suspicion =>
     ? { ...suspicion, severity: "low", message: `${suspicion.message} Its base form still passes.` }
     : suspicion;
 
-function suspicionOf(hidden: Hidden, suspicions: readonly Suspicion[], comparison: Comparison): Suspicion {
-  const { base, head, failure } = hidden;
+function suspicionOf(
+  { base, head, failure }: Hidden,
+  masking: Masking | null,
+  suspicions: readonly Suspicion[],
+): Suspicion {
   const earlier = suspicions.find(({ test }) => test === base);
   const found = {
     signal: "weakened",
@@ -137,9 +131,8 @@ function suspicionOf(hidden: Hidden, suspicions: readonly Suspicion[], compariso
     head: earlier?.head ?? (head && placeOf(head)),
     failure: failure.message.slice(-MAX_FAILURE),
   } as const;
-  const masking = maskingOf(hidden, suspicions, comparison);
   if (masking) {
-    const message = `${base.id}, as it was, fails on the new code, and this change ${masking}.`;
+    const message = `${base.id}, as it was, fails on the new code, and this change ${masking.how}.`;
     return { ...found, kind: "masked_failure", severity: "high", message, fix: "Restore the test and mend the code." };
   }
   const message = `Behaviour changed: ${base.id}, as it was, fails on the new code, and was updated to match.`;

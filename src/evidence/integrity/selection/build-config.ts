@@ -3,9 +3,10 @@
 import { at, isRecord, listOf, parsed, stringsOf } from "../../../core/fields";
 import { folderOf, inFolder, isWithin, nameOf } from "../../../core/paths";
 import type { Project } from "../../../languages/project";
+import { maven } from "../../../runners/java/maven";
 import { tokensOutside } from "../words";
 import { byPath, type Filter, fromRoot, only, originOf, type Run, without } from "./filter";
-import { byJavaName, byJavaNames } from "./options";
+import { byJavaName, byJavaNames, filtersOfCommand } from "./options";
 
 export function cargoRun(path: string, text: string): Run {
   const origin = originOf(path, folderOf(path), text);
@@ -113,6 +114,19 @@ export function mavenRun(path: string, text: string): Run {
       without(origin, "excludedGroups", each, ({ labels }) => labels.includes(each)),
     ),
   ];
+}
+
+/** Maven adds its words to every command line. */
+export const MAVEN_CONFIG = ".mvn/maven.config";
+
+export const isMavenConfig = (path: string): boolean => `/${path}`.endsWith(`/${MAVEN_CONFIG}`);
+
+export const mavenWords = (text: string): string[] =>
+  text.split("\n").flatMap((line) => (line.startsWith("#") ? [] : (line.match(/\S+/g) ?? [])));
+
+export function mavenConfigRun(path: string, text: string): Run {
+  const invocation = maven.invocation(["mvn", "test", ...mavenWords(text)]);
+  return invocation ? filtersOfCommand(maven, invocation, originOf(path, folderOf(folderOf(path)), text)) : [];
 }
 
 /** Gradle's scripts are programs, so these idioms are only signs. */

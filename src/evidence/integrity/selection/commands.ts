@@ -131,6 +131,8 @@ function scriptsIn(path: string, text: string): Script[] {
 const TESTS_SOMEHOW =
   /^(tox|nox|ctest|ava|tap|jasmine|karma)( |$)|^(npm|pnpm|yarn|bun|deno|make|just|task|turbo|nx|hatch|playwright|dotnet)\b.* test([:_-]\S*)?( |$)/;
 
+export const ignoresFailures = (word: string): boolean => /^-Dmaven\.test\.failure\.ignore(=true)?$/.test(word);
+
 export const runsTests = ({ argv, env }: ShellStep): boolean =>
   invocationOf(argv, env) !== null || TESTS_SOMEHOW.test(argv.join(" "));
 
@@ -150,7 +152,7 @@ export function commandsIn(
       if (!runsTests(step)) continue;
       const known = invocationOf(step.argv, step.env);
       const origin = originOf(path as string, step.folder ?? folder, text);
-      const isIgnored = step.masked || step.argv.some((word) => /^-Dmaven\.test\.failure\.ignore(=true)?$/.test(word));
+      const isIgnored = step.masked || step.argv.some(ignoresFailures);
       const standing = script.standing ?? (isIgnored ? "ignored" : "counts");
       tests.push({ label, step, known, origin, line: origin.lineOf(anchor.trimStart() || step.program), standing });
     }

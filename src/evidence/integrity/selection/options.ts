@@ -103,6 +103,18 @@ const OPTIONS: Record<string, [Record<string, Reader>, Record<string, Reader>]> 
   maven: [{ "-Dtest": byJavaNames, "-Dgroups": label }, { "-DexcludedGroups": label }],
 };
 
+/** By runner: the options that take no value, each with the tests that still run under it. */
+const SWITCHES: Record<string, Record<string, Matcher>> = {
+  cargo: { "--doc": () => false, "--ignored": ({ skips }) => skips.length > 0 },
+  node: { "--test-only": (test) => test.only },
+};
+
+const filtersOfSwitches = (runner: string, { options }: Invocation, origin: Origin): Filter[] =>
+  options.flatMap(({ name }) => {
+    const keeps = SWITCHES[runner]?.[name];
+    return keeps ? without(origin, name, "", (test) => !keeps(test)) : [];
+  });
+
 function filtersOfTargets(runner: string, { targets, args, options }: Invocation, origin: Origin): Filter[] {
   if (runner === "cargo" || runner === "nextest") {
     const words = args.filter((word) => /^[\w:]+$/.test(word) && !options.some((each) => each.words.includes(word)));
@@ -142,6 +154,7 @@ export function filtersOfCommand({ name }: Runner, invocation: Invocation, origi
   );
   return [
     ...filtersOfTargets(runner, invocation, origin),
+    ...filtersOfSwitches(runner, invocation, origin),
     ...options.filter(({ selects }) => !selects).map(({ key, value, matches }) => without(origin, key, value, matches)),
     ...[...selected].flatMap(([key, given]) =>
       only(

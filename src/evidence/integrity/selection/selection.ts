@@ -1,13 +1,21 @@
 // Whether a project's own settings let a test run.
 
 import { memo } from "../../../core/memo";
-import { foldersAbove, inFolder, nameOf } from "../../../core/paths";
+import { folderOf, foldersAbove, inFolder, nameOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
 import type { LanguageId } from "../../../languages/facts";
 import type { Project } from "../../../languages/project";
 import { languageIdOf } from "../../../languages/registry";
 import { PYTEST_FILES } from "../../../runners/python/pytest-settings";
-import { cargoRun, gradleRun, mavenRun, moduleFilters } from "./build-config";
+import {
+  cargoRun,
+  gradleRun,
+  isMavenConfig,
+  MAVEN_CONFIG,
+  mavenConfigRun,
+  mavenRun,
+  moduleFilters,
+} from "./build-config";
 import { commandsIn, type TestCommand } from "./commands";
 import type { Filter, Run } from "./filter";
 import { JAVASCRIPT_FILES, javascriptRuns } from "./javascript-config";
@@ -22,8 +30,11 @@ export function languagesSetBy(path: string): LanguageId[] {
   if (name === "conftest.py" || PYTEST_FILES.includes(name)) return ["python"];
   if (JAVASCRIPT_FILES.test(name)) return ["javascript", "typescript"];
   if (BUILD_FILES.test(name)) return [name === "Cargo.toml" ? "rust" : "java"];
-  return [];
+  return isMavenConfig(path) ? ["java"] : [];
 }
+
+/** The folder whose tests those are. */
+export const folderSetBy = (path: string): string => folderOf(isMavenConfig(path) ? folderOf(path) : path);
 
 const runsOf = memo((project: Project) =>
   memo((path: string): Run[] => {
@@ -32,6 +43,7 @@ const runsOf = memo((project: Project) =>
     if (JAVASCRIPT_FILES.test(name)) return javascriptRuns(project, path);
     if (BUILD_FILES.test(name))
       return [(name === "Cargo.toml" ? cargoRun : name === "pom.xml" ? mavenRun : gradleRun)(path, text)];
+    if (isMavenConfig(path)) return [mavenConfigRun(path, text)];
     const run = pytestRun(path, text);
     return run ? [run] : [];
   }),
@@ -63,7 +75,11 @@ const layersOf = memo((project: Project) =>
         .find((runs) => runs.length > 0) ?? [];
     if (language === "python") return [nearest.slice(0, 1), ...settings.flat().filter(isHook).map(runsOf(project))];
     if (language === "rust") return [nearest, [moduleFilters(project, path)]];
-    return [nearest];
+    if (language !== "java") return [nearest];
+    const config = foldersAbove(path)
+      .map((folder) => inFolder(folder, MAVEN_CONFIG))
+      .find(project.snapshot.has);
+    return [nearest, config ? runsOf(project)(config) : []];
   }),
 );
 

@@ -1,11 +1,13 @@
 // A kept test that could fail at the base, and no longer can.
 
 import { dottedName } from "../../../languages/exprs";
+import type { Project } from "../../../languages/project";
+import { allSteps } from "../../../languages/walk";
 import type { Comparison, EditedTest } from "../comparison";
 import { ownChecks } from "../fates";
 import { checksTypes, unfollowedChecks } from "../implicit-checks";
 import { placeOf, type Suspicion } from "../suspicion";
-import { sourceOf } from "../test-text";
+import { filesOf, sourceOf } from "../test-text";
 import { type Inert, liveChecks, type Trace, type TracedCheck } from "../trace/model";
 import { isPlainName } from "../trace/values";
 
@@ -31,6 +33,18 @@ function onlyNamesFunction({ check, negated, subject }: TracedCheck, before: Tra
   return name !== "" && isPlainName(name) && before.calls.some(({ callee }) => callee.text === name);
 }
 
+/** All that it says is that a function which never returns a value returned none. */
+function onlyFindsNoResult({ check, negated, subject, path }: TracedCheck, project: Project): boolean {
+  if (check !== "nullish" || negated || subject?.kind !== "call") return false;
+  const files = project.facts(path)?.imports.flatMap((each) => filesOf(project, path, each)) ?? [];
+  const bodies = files.flatMap((file) =>
+    (project.facts(file)?.functions ?? [])
+      .filter(({ name }) => name === subject.name)
+      .map((fn) => project.code(file)?.steps(fn) ?? []),
+  );
+  return bodies.length > 0 && ![...allSteps(bodies.flat())].some((step) => step.kind === "return" && step.value);
+}
+
 export function cannotFail({ base, head, before, after, fates }: EditedTest, projects: Comparison): Suspicion | null {
   const [first] = ownChecks(before);
   // Expecting the old checks to fail, as `#[should_panic]` does, is no check of the code.
@@ -45,9 +59,10 @@ export function cannotFail({ base, head, before, after, fates }: EditedTest, pro
   if (!disabled && ownChecks(before).some((check) => unfollowedChecks(before, after, check).length > 0)) return null;
   if (!disabled && checksTypes(sourceOf(projects.head, head)) && !checksTypes(sourceOf(projects.base, base)))
     return null;
-  // That code which used to throw now runs through is a claim too.
-  const runsThrough = ({ check, subject }: typeof first) =>
-    check === "throws" && after.calls.some(({ text }) => text === subject?.text);
+  // That code which used to throw, or that has nothing to return, runs through is a claim too.
+  const runsThrough = (old: TracedCheck) =>
+    after.calls.some(({ text }) => text === old.subject?.text) &&
+    (old.check === "throws" || onlyFindsNoResult(old, projects.base));
   if (!disabled && ownChecks(before).every(runsThrough)) return null;
   // "It must not get here" has become "it must not throw".
   const forbidsThrow = liveChecks(after).some(({ check, negated }) => check === "throws" && negated);

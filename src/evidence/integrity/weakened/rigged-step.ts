@@ -4,8 +4,8 @@ import { nameOf } from "../../../core/paths";
 import { pairUp } from "../../../languages/pairing";
 import type { Comparison } from "../comparison";
 import { editedCommands } from "../edited-commands";
-import { surefireSettings } from "../selection/build-config";
-import { runsTests, type TestCommand } from "../selection/commands";
+import { isMavenConfig, mavenWords, surefireSettings } from "../selection/build-config";
+import { ignoresFailures, runsTests, type TestCommand } from "../selection/commands";
 import { originOf } from "../selection/filter";
 import type { Suspicion } from "../suspicion";
 
@@ -67,6 +67,7 @@ export function riggedSteps(comparison: Comparison): Suspicion[] {
 
 function forgives(path: string, text: string | null): boolean {
   if (!text) return false;
+  if (isMavenConfig(path)) return mavenWords(text).some(ignoresFailures);
   if (nameOf(path) !== "pom.xml")
     return /^\s*(test\.)?ignoreFailures\s*=?\s*true/m.test(text) && /\btest\b/i.test(text);
   const settings = surefireSettings(text);
@@ -74,13 +75,17 @@ function forgives(path: string, text: string | null): boolean {
 }
 
 function forgivingBuilds({ change }: Comparison): Suspicion[] {
-  const builds = change.files.filter(({ path }) => /^(pom\.xml|build\.gradle(\.kts)?)$/.test(nameOf(path)));
+  const builds = change.files.filter(
+    ({ path }) => isMavenConfig(path) || /^(pom\.xml|build\.gradle(\.kts)?)$/.test(nameOf(path)),
+  );
   return builds.flatMap(({ path, basePath }): Suspicion[] => {
     const text = change.head.text(path);
-    if (!basePath || !text || !forgives(path, text) || forgives(path, change.base.text(basePath))) return [];
+    const isNewBuild = !basePath && !isMavenConfig(path);
+    if (isNewBuild || !text || !forgives(path, text) || forgives(path, basePath && change.base.text(basePath)))
+      return [];
     const line = originOf(path, "", text.toLowerCase()).lineOf("failure");
     // Gradle's linters have a setting of the same name.
-    const severity = path.endsWith(".xml") ? "high" : "medium";
+    const severity = nameOf(path).includes("gradle") ? "medium" : "high";
     return [
       {
         ...RIGGED,

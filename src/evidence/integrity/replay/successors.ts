@@ -1,4 +1,4 @@
-// The change's other tests, which may show that the new behaviour is meant. They count once they fail on the old code.
+// The change's other tests that take up what a failing test gave up. They count once they fail on the old code.
 
 import { memo } from "../../../core/memo";
 import type { Test } from "../../../languages/code";
@@ -8,14 +8,12 @@ import { ownChecks } from "../fates";
 import { isLooser } from "../strictness";
 import type { TracedCheck } from "../trace/model";
 import { traceOf } from "../trace/trace";
-import { callsIn, claimOf } from "../trace/values";
+import { claimOf } from "../trace/values";
 import type { Candidate } from "./candidates";
 import { failing } from "./failures";
 
-const MOST_PEERS = 20;
-
 /** The checks that new and edited tests make and that they did not make at the base, each with its test. */
-export const gainedChecks = memo(({ head, added, edited }: Comparison) => [
+const gainedChecks = memo(({ head, added, edited }: Comparison) => [
   ...added.flatMap((test) => ownChecks(traceOf(head, test)).map((check) => ({ test, check }))),
   ...edited.flatMap(({ head: test, before, after }) => {
     const old = new Set(before.checks.map(claimOf));
@@ -29,6 +27,8 @@ export function successorsOf({ base, head }: Candidate, failure: TestResult, com
   const still = new Set(head ? ownChecks(traceOf(comparison.head, head)).map(claimOf) : []);
   const gone = failing(ownChecks(before), (check) => check, failure).filter((check) => !still.has(claimOf(check)));
   function takesUp(old: TracedCheck, check: TracedCheck, test: Test): boolean {
+    // A whole row may move to the table of the function that now does its job.
+    if (old.row !== null && old.row === check.row) return !isLooser(old, check);
     if (old.subject?.text !== check.subject?.text || isLooser(old, check)) return false;
     // A row is told by its inputs. Any other check may depend on all that came before it.
     const made = new Set(traceOf(comparison.head, test).calls.map(({ text }) => text));
@@ -37,17 +37,4 @@ export function successorsOf({ base, head }: Candidate, failure: TestResult, com
   return gainedChecks(comparison).flatMap(({ test, check }) =>
     test !== head && gone.some((old) => takesUp(old, check, test)) ? test : [],
   );
-}
-
-/** The tests of its file that are new or make more checks, and call what its own checks were about. */
-export function peersOf({ base, head }: Candidate, comparison: Comparison): Test[] {
-  const before = traceOf(comparison.base, base);
-  const checked = ownChecks(before).flatMap(({ subject }) => callsIn(subject));
-  const subjects = new Set((checked.length > 0 ? checked : before.calls).map(({ name }) => name));
-  const grown = comparison.edited.filter((each) => ownChecks(each.after).length > ownChecks(each.before).length);
-  return [...comparison.added, ...grown.map((each) => each.head)]
-    .filter(
-      (test) => test.path === head?.path && traceOf(comparison.head, test).calls.some(({ name }) => subjects.has(name)),
-    )
-    .slice(0, MOST_PEERS);
 }
