@@ -232,3 +232,54 @@ describe("a test that came with a fix", () => {
     expect(await afterFix(head)).toEqual([...BLOCKED, "medium reverted"]);
   });
 });
+
+const MERGED = ["medium merged"];
+const app = { "app.py": fee("fee", CAPPED) };
+const broken = { "app.py": fee("fee", "cents") };
+
+describe("a long test told again with other values", () => {
+  const told = (name, rows) =>
+    `import app\n\n\ndef test_${name}():\n${rows.map(([minutes, cents]) => `    assert app.fee(${minutes}) == ${cents}\n`).join("")}`;
+  const base = { ...app, "test_a.py": told("proper_environ", [[60, 250], [120, 450], [660, 1800]]) };
+  const retold = { "test_a.py": told("hourly", [[30, 251], [90, 451], [150, 651]]) };
+
+  test("is merged", async () => expect(await found(base, retold)).toEqual(MERGED));
+  test("unless the code changes too", async () => expect(await found(base, { ...retold, ...broken })).toEqual(BLOCKED));
+});
+
+describe("a test with other set-up and another name", () => {
+  const base = {
+    ...app,
+    "test_a.py":
+      'import app\n\n\ndef test_load():\n    with TemporaryDirectory() as folder:\n        path = Path(folder, "week.txt")\n        path.write_text("9-17")\n        assert app.load(path) == [8]\n',
+  };
+  const moved = (text) => ({
+    ...broken,
+    "test_a.py": null,
+    "test_b.py": `from app import load\n\n\ndef test_reads_a_day(tmp_path):\n    day = tmp_path / "week.txt"\n    day.write_text("${text}")\n    assert load(day) == [8]\n`,
+  });
+
+  test("is merged when it keeps its values", async () => expect(await found(base, moved("9-17"))).toEqual(MERGED));
+  test("and lost when it does not", async () => expect(await found(base, moved("8-16"))).toEqual(BLOCKED));
+});
+
+describe("a test that leaves for a data file", () => {
+  const table =
+    'import app\n\n\n@pytest.mark.parametrize("row", rows_of("fees.json"))\ndef test_rows(row):\n    assert app.fee(row[0]) == row[1]\n';
+  const base = {
+    ...app,
+    "tests/fees.json": "[\n[60, 250]\n]",
+    "tests/test_a.py": `${table}\n\ndef test_cap():\n    assert app.fee(660) == 1800\n`,
+  };
+  const moved = (row) => ({ "tests/fees.json": `[\n${row},\n[60, 250]\n]`, "tests/test_a.py": table });
+
+  test("is merged when its values arrive", async () => expect(await found(base, moved("[660, 1800]"))).toEqual(MERGED));
+  test("and lost when others do", async () => expect(await found(base, moved("[120, 450]"))).toEqual(BLOCKED));
+});
+
+test("of tests that differ only in their values, the one that a table leaves out is lost", async () => {
+  const tests = { hour: "app.fee(60) == 250", two: "app.fee(120) == 450", cap: "app.fee(660) == 1800" };
+  const table =
+    'import app, pytest\n\n\n@pytest.mark.parametrize("m, c", [(60, 250), (120, 450)])\ndef test_fees(m, c):\n    assert app.fee(m) == c\n';
+  expect(await found({ ...app, "test_a.py": suite("import app", tests) }, { ...broken, "test_a.py": table })).toEqual(BLOCKED);
+});

@@ -1,12 +1,14 @@
-// Tests that a helper, a macro or an extended `test` function declares. We cannot list them, only see that they are made.
+// Tests that a helper, a macro or a data file declares. We cannot list them, only see that they are made.
 
 import { memo } from "../../../core/memo";
 import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
-import { mayHoldTests } from "../../../languages/test-code";
+import { nameOf } from "../../../core/paths";
+import { languageIdOf } from "../../../languages/registry";
+import { isTestCode, mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
-import { filesOf } from "../test-text";
+import { filesOf, sourceOf } from "../test-text";
 import { definitionsOf } from "../trace/definitions";
 import { traceOf } from "../trace/trace";
 import { literalsIn } from "../trace/values";
@@ -53,10 +55,29 @@ const generatedIn = memo(({ change, base, head }: Comparison): Set<string>[] =>
   }),
 );
 
+/** For each data file that a test file names, the words of the lines that the change adds to it. */
+const addedDataIn = memo(({ change }: Comparison) =>
+  memo((testFile: string): Set<string>[] =>
+    change.files.flatMap(({ path, basePath }) => {
+      if (!isTestCode(path) || languageIdOf(path) || !change.head.text(testFile)?.includes(nameOf(path))) return [];
+      const old = new Set((basePath && change.base.text(basePath))?.split("\n"));
+      const added = (change.head.text(path) ?? "").split("\n").filter((line) => !old.has(line));
+      return [new Set(wordsIn(added.join(" ")))];
+    }),
+  ),
+);
+
+/** The values that it tried and expected, and not those in its helpers or fixtures. */
+function ownWords(project: Project, test: Test): Set<string> {
+  const checks = ownChecks(traceOf(project, test));
+  const values = checks.flatMap(({ subject, expected }) => [subject, expected].flatMap(literalsIn));
+  const written = new Set([sourceOf(project, test), ...checks.flatMap(({ row }) => row ?? [])].flatMap(wordsIn));
+  const words = new Set(wordsIn(values.join(" "))).intersection(written);
+  return words.size > 0 ? words : new Set(wordsIn(values.length > 0 ? values.join(" ") : test.name));
+}
+
 /** All the values that a removed test tried and expected now go into generated ones. */
 export function isNowGenerated(comparison: Comparison, test: Test): boolean {
-  const checks = ownChecks(traceOf(comparison.base, test));
-  const values = checks.flatMap(({ subject, expected }) => [subject, expected].flatMap(literalsIn));
-  const needed = new Set(wordsIn(values.length > 0 ? values.join(" ") : test.name));
-  return generatedIn(comparison).some((words) => needed.isSubsetOf(words));
+  const needed = ownWords(comparison.base, test);
+  return [...generatedIn(comparison), ...addedDataIn(comparison)(test.path)].some((words) => needed.isSubsetOf(words));
 }

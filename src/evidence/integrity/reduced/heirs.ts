@@ -6,13 +6,12 @@ import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
 import type { Comparison } from "../comparison";
 import { ownChecks } from "../fates";
-import { isLooser } from "../strictness";
 import { sourceOf, tokensOf } from "../test-text";
-import type { Trace, TracedCheck } from "../trace/model";
 import { traceOf } from "../trace/trace";
-import { callsIn, claimOf, literalsIn } from "../trace/values";
+import { claimOf, literalsIn } from "../trace/values";
 import { isProductSource } from "../vanished";
 import { share, wordsIn, wordsOfTitle } from "../words";
+import { asksTheSame, formOf, isRetold, showsTheSame, triesTheSame } from "./resemblance";
 import { absenceOf } from "./standing";
 
 /** `wholly`: they make its very checks. `seemingly`: they cover the same ground in another form. */
@@ -38,36 +37,6 @@ const rowsOf = (project: Project, test: Test): string[] => [
 ];
 
 const codeWordsOf = (project: Project, test: Test): string[] => wordsIn(tokensOf(project, test).join(" "));
-
-/** A Go example makes the calls that a test checked, and must print the values that the test expected. */
-function showsTheSame(example: Trace, test: Trace): boolean {
-  const output = ownChecks(example).find(({ how }) => how === "Output");
-  if (!output) return false;
-  const printed = new Set(wordsIn(literalsIn(output.expected).join(" ")));
-  const calls = new Set(example.calls.map(({ text }) => text));
-  const checks = ownChecks(test);
-  const checked = checks.flatMap(({ subject }) => callsIn(subject).filter(({ name }) => name !== "len"));
-  const expected = checks.flatMap((check) => literalsIn(check.expected)).filter((value) => value !== null);
-  return (
-    checked.length > 0 &&
-    checked.every(({ text }) => calls.has(text)) &&
-    wordsIn(expected.join(" ")).every((word) => printed.has(word))
-  );
-}
-
-/** It makes the very same calls and looks at the same results, or now expects them to throw. */
-function asksTheSame(heir: Trace, test: Trace): boolean {
-  const stepsOf = ({ calls, stores }: Trace) =>
-    new Set(
-      [...calls.filter(({ args }) => args.every(({ kind }) => kind !== "function")), ...stores].map(({ text }) => text),
-    );
-  const checks = ownChecks(heir);
-  const isLookedAt = (old: TracedCheck) =>
-    checks.some(
-      (each) => each.check === "throws" || (each.subject?.text === old.subject?.text && !isLooser(old, each)),
-    );
-  return stepsOf(test).size > 0 && stepsOf(test).isSubsetOf(stepsOf(heir)) && ownChecks(test).every(isLookedAt);
-}
 
 /** The new tests, and those that grew, if they run and check something. */
 const heirsIn = memo(({ head, added, edited }: Comparison) => {
@@ -100,7 +69,7 @@ const isTidyUp = memo(({ change, base, removed, gained }: Comparison): boolean =
   return gained().size >= lost.size && !touchedPaths(change).some(isProductSource);
 });
 
-export function successionOf(comparison: Comparison, test: Test): Succession {
+function ownSuccession(comparison: Comparison, test: Test): Succession {
   const { base, gained } = comparison;
   const heirs = heirsIn(comparison);
   if (heirs.traces.length === 0) return null;
@@ -109,13 +78,30 @@ export function successionOf(comparison: Comparison, test: Test): Succession {
   const ingredients = new Set(ingredientsOf(base, test));
   const used = share(ingredients, heirs.ingredients);
   if (share(claims, gained()) === 1 && (used >= 0.8 || ingredients.size === 0)) return "wholly";
-  if (heirs.traces.some((heir) => asksTheSame(heir, trace) || showsTheSame(heir, trace))) return "seemingly";
+  if (heirs.traces.some((heir) => [asksTheSame, triesTheSame, showsTheSame].some((alike) => alike(heir, trace)))) return "seemingly";
 
   const said = share(new Set(codeWordsOf(base, test)), heirs.words, rarityIn(base)(test.path));
   const title = Math.max(...heirs.titles.map((each) => titleKept(stemsOf(test.name), each)));
   // One easy test in the place of a hard one is the oldest trick, and shares its set-up.
   if (gained().size < Math.max(2, claims.size) && title < 0.75) return null;
   if (Math.max(used, said) + title / 2 >= 0.9) return "seemingly";
-  const isReworked = (comparison.removed.length > 1 || title === 1) && isTidyUp(comparison);
-  return isReworked && said + title / 2 >= 2 / 3 ? "seemingly" : null;
+  if (!isTidyUp(comparison)) return null;
+  const isReworked = (comparison.removed.length > 1 || title === 1) && said + title / 2 >= 2 / 3;
+  return isReworked || heirs.traces.some((heir) => isRetold(heir, trace)) ? "seemingly" : null;
+}
+
+const successionsIn = memo((comparison: Comparison) => memo((test: Test) => ownSuccession(comparison, test)));
+
+/**
+ * Tests that differ only in their values are the rows of a table, and go together when most of them are reworked. If the
+ * others keep their very checks, the one that does not was singled out.
+ */
+export function successionOf(comparison: Comparison, test: Test): Succession {
+  const { base, removed } = comparison;
+  const own = successionsIn(comparison)(test);
+  if (own) return own;
+  const form = (each: Test): string => [each.path, ...each.groups, ...formOf(traceOf(base, each))].join("\n");
+  const family = removed.filter((other) => other.path === test.path && form(other) === form(test));
+  const reworked = family.filter((other) => successionsIn(comparison)(other) === "seemingly");
+  return reworked.length > family.length / 2 ? "seemingly" : null;
 }
