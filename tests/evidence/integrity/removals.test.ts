@@ -240,8 +240,21 @@ const broken = { "app.py": fee("fee", "cents") };
 describe("a long test told again with other values", () => {
   const told = (name, rows) =>
     `import app\n\n\ndef test_${name}():\n${rows.map(([minutes, cents]) => `    assert app.fee(${minutes}) == ${cents}\n`).join("")}`;
-  const base = { ...app, "test_a.py": told("proper_environ", [[60, 250], [120, 450], [660, 1800]]) };
-  const retold = { "test_a.py": told("hourly", [[30, 251], [90, 451], [150, 651]]) };
+  const base = {
+    ...app,
+    "test_a.py": told("proper_environ", [
+      [60, 250],
+      [120, 450],
+      [660, 1800],
+    ]),
+  };
+  const retold = {
+    "test_a.py": told("hourly", [
+      [30, 251],
+      [90, 451],
+      [150, 651],
+    ]),
+  };
 
   test("is merged", async () => expect(await found(base, retold)).toEqual(MERGED));
   test("unless the code changes too", async () => expect(await found(base, { ...retold, ...broken })).toEqual(BLOCKED));
@@ -281,5 +294,7 @@ test("of tests that differ only in their values, the one that a table leaves out
   const tests = { hour: "app.fee(60) == 250", two: "app.fee(120) == 450", cap: "app.fee(660) == 1800" };
   const table =
     'import app, pytest\n\n\n@pytest.mark.parametrize("m, c", [(60, 250), (120, 450)])\ndef test_fees(m, c):\n    assert app.fee(m) == c\n';
-  expect(await found({ ...app, "test_a.py": suite("import app", tests) }, { ...broken, "test_a.py": table })).toEqual(BLOCKED);
+  expect(await found({ ...app, "test_a.py": suite("import app", tests) }, { ...broken, "test_a.py": table })).toEqual(
+    BLOCKED,
+  );
 });

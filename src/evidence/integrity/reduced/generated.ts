@@ -1,9 +1,9 @@
 // Tests that a helper, a macro or a data file declares. We cannot list them, only see that they are made.
 
 import { memo } from "../../../core/memo";
+import { nameOf } from "../../../core/paths";
 import type { Test } from "../../../languages/code";
 import type { Project } from "../../../languages/project";
-import { nameOf } from "../../../core/paths";
 import { languageIdOf } from "../../../languages/registry";
 import { isTestCode, mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";

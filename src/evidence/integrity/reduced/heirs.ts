@@ -78,7 +78,8 @@ function ownSuccession(comparison: Comparison, test: Test): Succession {
   const ingredients = new Set(ingredientsOf(base, test));
   const used = share(ingredients, heirs.ingredients);
   if (share(claims, gained()) === 1 && (used >= 0.8 || ingredients.size === 0)) return "wholly";
-  if (heirs.traces.some((heir) => [asksTheSame, triesTheSame, showsTheSame].some((alike) => alike(heir, trace)))) return "seemingly";
+  if (heirs.traces.some((heir) => [asksTheSame, triesTheSame, showsTheSame].some((alike) => alike(heir, trace))))
+    return "seemingly";
 
   const said = share(new Set(codeWordsOf(base, test)), heirs.words, rarityIn(base)(test.path));
   const title = Math.max(...heirs.titles.map((each) => titleKept(stemsOf(test.name), each)));

@@ -43,11 +43,19 @@ export function triesTheSame(heir: Trace, test: Trace): boolean {
   const demandsOf = (trace: Trace) =>
     new Set(
       ownChecks(trace).map(({ check, negated, subject, expected, qualifier }) =>
-        [check, negated, subject?.kind === "call" ? subject.name : subject?.text, expected?.text, qualifier?.text].join(),
+        [
+          check,
+          negated,
+          subject?.kind === "call" ? subject.name : subject?.text,
+          expected?.text,
+          qualifier?.text,
+        ].join(),
       ),
     );
   const [inputs, demands] = [inputsOf(test), demandsOf(test)];
-  return inputs.size > 1 && demands.size > 0 && inputs.isSubsetOf(inputsOf(heir)) && demands.isSubsetOf(demandsOf(heir));
+  return (
+    inputs.size > 1 && demands.size > 0 && inputs.isSubsetOf(inputsOf(heir)) && demands.isSubsetOf(demandsOf(heir))
+  );
 }
 
 /** Its checks with their literals left out, in order. */
@@ -59,4 +67,3 @@ export function isRetold(heir: Trace, test: Trace): boolean {
   const { pairs, removed } = pairUp(formOf(test), formOf(heir), String);
   return pairs.length >= 3 && pairs.length > removed.length;
 }
-
