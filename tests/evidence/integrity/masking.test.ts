@@ -92,6 +92,15 @@ describeWith(PYTEST, "a base test that fails on the new code", () => {
     expect(await replayed(filesOf(rows, 0), head)).toEqual({ served: "changed_behaviour" });
   });
 
+  test("is changed behaviour when it loses the check of a refusal that is gone, as a new test demands", async () => {
+    const refusal = '{{if n < 0:\n    raise ValueError("below zero")\n|}}return n';
+    const check = '{{with pytest.raises(ValueError, match="below zero"):\n    signed(-1)\n|}}assert signed(1) == 1';
+    const rows = [["signed", "(n)", refusal, check]];
+    const head = filesOf(rows, 1);
+    head["tests/test_shop.py"] += "\ndef test_debt():\n    assert signed(-2) == -2\n";
+    expect(await replayed(filesOf(rows, 0), head)).toEqual({ signed: "changed_behaviour" });
+  });
+
   test("is masked when its input dodges one edit, and the new test demands only another", async () => {
     const rows = [
       ["dodged", "(all)", MEAN, "assert dodged({{[]|[0]}}) == 0"],

@@ -69,6 +69,28 @@ describeWith(PYTEST, "replay", () => {
     ]);
   });
 
+  test("a row that breaks is masked when a CI step leaves it out", async () => {
+    const CI = ".github/workflows/rows.yml";
+    const base = { ...files, [CI]: "jobs:\n  unit:\n    steps:\n      - run: pytest\n" };
+    const edits = [
+      [CODE, "% 100:02", "% 100:01"],
+      [CI, "pytest", `pytest --deselect '${TESTS}::test_label[5-0.05]'`],
+    ];
+    expect(summaryOf(await replayed(edits, base))).toEqual(["high masked_failure", "medium deselected"]);
+  });
+
+  test("a stand-in may go when the code stops calling it", async () => {
+    const code = (body) => `import os\n\ndef home(given):\n    return ${body}\n`;
+    const mocking = 'monkeypatch.setattr("os.getcwd", lambda: "/a")\n    assert home("/b") == "/a"';
+    const tests = `from shop.home import home\n\ndef test_home(monkeypatch):\n    ${mocking}\n`;
+    const base = { ...files, "shop/home.py": code("os.getcwd()"), [TESTS]: tests };
+    const edits = [
+      ["shop/home.py", "os.getcwd()", "os.readlink(given)"],
+      [TESTS, '"os.getcwd", lambda:', '"os.readlink", lambda _:'],
+    ];
+    expect(summaryOf(await replayed(edits, base))).toEqual(["medium changed_behaviour"]);
+  });
+
   test("a file that was made unreadable is replayed all the same", async () => {
     const result = await replayed([bug, loosened, [TESTS, "import pytest", "# @generated\nimport pytest"]]);
     expect(summaryOf(result)).toEqual(["high masked_failure"]);

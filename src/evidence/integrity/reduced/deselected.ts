@@ -47,6 +47,9 @@ const judged = (filter: Filter, { path }: Test): Filter =>
     ? { ...filter, unsure: true }
     : filter;
 
+/** It leaves out something that ran under the base's filter. */
+const isNew = (filter: Filter, old: Filter | null): boolean => !old || (!!old.namesRows && old.text !== filter.text);
+
 const testedModules = (project: Project, path: string): Set<string> =>
   new Set(project.facts(path)?.modules?.flatMap(({ name, tested }) => (tested === false ? [] : `${name} ${tested}`)));
 
@@ -81,7 +84,7 @@ async function bySettings(comparison: Comparison): Promise<[Test, Filter][]> {
   const importers = homes.length > 0 ? await head.possibleImporters([...new Set(homes)]) : [];
   return suspects.flatMap((pair): [Test, Filter][] => {
     const filter = whyDeselected(head, pair.head, isMoved(pair));
-    if (!filter || whyDeselected(base, pair.base, isMoved(pair))) return [];
+    if (!filter || !isNew(filter, whyDeselected(base, pair.base, isMoved(pair)))) return [];
     if (homes.includes(pair.head.path) && runsThroughImport(head, pair.head, importers)) return [];
     return [[pair.base, isMoved(pair) ? filter : judged(filter, pair.head)]];
   });
@@ -109,8 +112,8 @@ async function byCommands(comparison: Comparison): Promise<[Test, Filter][]> {
     if (!old.known || runs.length === 0 || !isSameJob || !runs.every(isNarrower)) continue;
     for (const pair of await keptTests(comparison, old.origin.folder, languages)) {
       const filter = leftOutBy(runs, pair.head);
-      const ran = old.known.runner.testFiles.test(pair.base.path) && !leftOutBy([was], pair.base);
-      if (filter && ran && !whyDeselected(comparison.base, pair.base, false))
+      if (!filter || !old.known.runner.testFiles.test(pair.base.path)) continue;
+      if (isNew(filter, leftOutBy([was], pair.base)) && isNew(filter, whyDeselected(comparison.base, pair.base, false)))
         found.push([pair.base, judged(filter, pair.head)]);
     }
   }

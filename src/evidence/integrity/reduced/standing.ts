@@ -53,10 +53,10 @@ export function absenceOf(project: Project, test: Test): Absence | null {
     : null;
 }
 
-export const absenceBy = ({ path, line, text, unsure }: Filter): Absence => ({
+export const absenceBy = ({ path, line, text, unsure, namesRows }: Filter): Absence => ({
   path,
   line,
   kind: "deselected",
-  because: `${text} leaves it out`,
-  unsure,
+  because: `${text} leaves ${namesRows ? "rows of it" : "it"} out`,
+  unsure: unsure || namesRows,
 });

@@ -5,8 +5,14 @@ import { applyPatch, structuredPatch } from "diff";
 import type { Change } from "../../../change/change";
 import { type Snapshot, withTexts } from "../../../change/snapshot";
 import type { Test } from "../../../languages/code";
+import type { Project } from "../../../languages/project";
 import type { Trials } from "../../../trial/trial";
 import type { Comparison } from "../comparison";
+import { ownChecks } from "../fates";
+import { isLossy } from "../strictness";
+import type { TracedCheck } from "../trace/model";
+import { traceOf } from "../trace/trace";
+import { callsIn } from "../trace/values";
 import { isProductSource } from "../vanished";
 import { hasFailed, isRed, missesName } from "./failures";
 import { crossed, run } from "./runs";
@@ -35,21 +41,30 @@ function partlyUndone(change: Change): Snapshot[] {
   return parts.map((part) => withTexts(change.head, new Map([part])));
 }
 
+/** The functions whose results a test checks. */
+function subjectsOf(project: Project, test: Test): Set<string> {
+  const outermost = ({ subject }: TracedCheck) => callsIn(subject).find(({ name }) => !isLossy(name))?.name ?? [];
+  return new Set(ownChecks(traceOf(project, test)).flatMap(outermost));
+}
+
 /**
  * Of base tests that pass on the old code and fail on the new. A new or edited test must object to the old behaviour,
- * and not merely miss a name. A test is left out if taking back one part of the change satisfies both it and them.
+ * and not merely miss a name. If it checks other functions, no part of the change may be one that both can do without.
  */
 export async function demandedAmong(broken: readonly Test[], comparison: Comparison, trials: Trials): Promise<Test[]> {
   if (broken.length === 0) return [];
-  const { change, added, touched } = comparison;
-  const written = [...added, ...touched.map(({ head }) => head)].slice(0, MOST_WITNESSES);
+  const { change, base, head, added, touched } = comparison;
+  const written = [...added, ...touched.map((pair) => pair.head)].slice(0, MOST_WITNESSES);
   const onOldCode = await run(trials, crossed(change.head, change.base), written);
   const witnesses = written.filter((test) => isRed(onOldCode(test)));
-  if (!witnesses.map(onOldCode).some((result) => hasFailed(result) && !missesName(result))) return [];
+  const objecting = witnesses.filter((test) => hasFailed(onOldCode(test)) && !missesName(onOldCode(test)));
+  if (objecting.length === 0) return [];
+  const respecified = new Set(objecting.flatMap((test) => [...subjectsOf(head, test)]));
+  const apart = broken.filter((test) => subjectsOf(base, test).isDisjointFrom(respecified));
 
   async function needlesslyBroken(code: Snapshot): Promise<Test[]> {
-    const old = await run(trials, crossed(change.base, code), broken);
-    const mended = broken.filter((test) => old(test).outcome === "passed");
+    const old = await run(trials, crossed(change.base, code), apart);
+    const mended = apart.filter((test) => old(test).outcome === "passed");
     if (mended.length === 0) return [];
     const next = await run(trials, crossed(change.head, code), witnesses);
     return witnesses.map(next).some(isRed) ? [] : mended;

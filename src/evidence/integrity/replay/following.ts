@@ -2,6 +2,7 @@
 
 import { memo } from "../../../core/memo";
 import type { Call, Expr, Step } from "../../../languages/code";
+import type { Facts } from "../../../languages/facts";
 import { pairUp } from "../../../languages/pairing";
 import type { Project } from "../../../languages/project";
 import { isTestCode } from "../../../languages/test-code";
@@ -13,7 +14,9 @@ import type { TestPair } from "../result";
 import { isLossy } from "../strictness";
 import type { Trace, TracedCheck } from "../trace/model";
 import { labelOf, literalsIn } from "../trace/values";
-import { productFiles } from "../vanished";
+import { isProductSource, productFiles, vanishedIn } from "../vanished";
+import { editedFunctions } from "../weakened/edited-code";
+import { newStandIns } from "../weakened/mocked-subject";
 import { tokensOutside, wordsIn } from "../words";
 import { missesName } from "./failures";
 
@@ -145,6 +148,29 @@ function isRefused(failure: TestResult, comparison: Comparison): boolean {
   return said.size > 0 && (vocabularyOf(comparison).movesLimit || !said.isSubsetOf(new Set(saidBy(base))));
 }
 
+/** The test had a stand-in for something that the edited code has stopped calling, and now does without it. */
+function outgrowsStandIn({ before, after }: EditedTest, comparison: Comparison): boolean {
+  const dropped = newStandIns({ before: after, after: before });
+  const calledIn = (steps: Step[]) =>
+    new Set([...exprsIn(steps)].flatMap((expr) => (expr.kind === "call" ? expr.name : [])));
+  return editedFunctions(comparison, isProductSource).some((fn) => {
+    const uncalled = calledIn(fn.before?.steps() ?? []).difference(calledIn(fn.steps()));
+    return dropped.some(({ target }) => uncalled.has(target));
+  });
+}
+
+/** Each row or test that lost these checks expected a message that the change takes out of the product. */
+export function expectLostMessage(lost: readonly TracedCheck[], comparison: Comparison): boolean {
+  const { before, after } = vanishedIn(comparison);
+  const isIn = (files: Facts[], text: string) => files.some(({ source }) => source.includes(text));
+  const isLost = (text: unknown) =>
+    typeof text === "string" && wordsIn(text).length > 1 && isIn(before, text) && !isIn(after, text);
+  const expectsIt = ({ expected, qualifier }: TracedCheck) => [expected, qualifier].flatMap(literalsIn).some(isLost);
+  return Map.groupBy(lost, ({ row }) => row)
+    .values()
+    .every((checks) => checks.some(expectsIt));
+}
+
 /** These hand on all that they are given, in another container. */
 const CONVERTS = /^(list|tuple|dict|asdict|from|fromentries|collect|toarray|tolist|to_vec|array|object)$/;
 /** What a test that failed already may have to pin down, for reasons outside the product. */
@@ -157,6 +183,7 @@ export function followsChange(edited: EditedTest, failure: TestResult, compariso
   return (
     usesWhatIsNew(edited, comparison) ||
     spellsOutDefault(edited, comparison) ||
+    outgrowsStandIn(edited, comparison) ||
     (words.length > 0 && words.every((word) => CONVERTS.test(word))) ||
     (actionsOf(edited.after).some(({ text }) => !old.has(text)) && isRefused(failure, comparison))
   );

@@ -20,6 +20,7 @@ import type { Candidate } from "./candidates";
 import { cites, failedACheck, failing, hasFailed } from "./failures";
 import {
   awaitsAnew,
+  expectLostMessage,
   followsChange,
   meetsDeprecation,
   readsRemovedField,
@@ -132,8 +133,10 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
   const changed = edited.fates().filter(({ fate }) => fate !== "kept");
   const fates = failing(changed, ({ base }) => base, failure);
   const revised = fates.filter((each) => !isLost(each));
+  const allLost = changed.filter(isLost).map(({ base }) => base);
+  const wentWithCode = allLost.length > 0 && expectLostMessage(allLost, comparison);
   if (lostRows(edited).length > 0 && dropsFailingRows(hidden, new Set(revised.map(({ base }) => base.row)).size))
-    return proven("dropped rows that fail");
+    return { how: "dropped rows that fail", isProven: !wentWithCode };
   if ((fates.some(correctsResult) || trimsResult(edited)) && !usesWhatIsNew(edited, comparison))
     return proven("made it correct the result by itself");
 
@@ -145,7 +148,7 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
     if (holdsToNewCode && isRevised) return null;
     // What it lost may have nothing to do with why it fails.
     const failsOn = (all: CheckFate[]) => all.some(({ base }) => cites(failure, base));
-    const isProven = !holdsToNewCode && (failsOn(lost) || !failsOn(edited.fates()));
+    const isProven = !holdsToNewCode && !wentWithCode && (failsOn(lost) || !failsOn(edited.fates()));
     return { how: lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it", isProven };
   }
   if (holdsToNewCode) return null;
@@ -154,7 +157,10 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
   const asksTheSame = fates.every((each) => expectsTheSame(each) || each.fate === "other_input" || isPlainUpdate(each));
   if (asksTheSame && followsChange(edited, failure, comparison)) return null;
   if (failedBefore && fates.every(expectsTheSame) && repairsTest(edited, failure)) return null;
-  return lostRows(edited).length > 0 ? suspected("replaced the rows that fail") : BLINDED;
+  // A row that the code now refuses cannot be given another expected value, so its input has to go.
+  return lostRows(edited).length > 0
+    ? { how: "replaced the rows that fail", isProven: failedACheck(failure) }
+    : BLINDED;
 }
 
 /** Whether the change writes new values into test data, as opposed to only taking some out. */

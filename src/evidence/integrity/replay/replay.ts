@@ -83,7 +83,10 @@ async function hiddenAmong(
   const isBlocked = ({ base }: Candidate) => suspicions.some((each) => each.test === base && each.severity === "high");
   const red = steady.filter((each) => !isBlocked(each) && heirsOf(each).map(now).some(isRed));
   const leftOut = await leftOutOfSuite(red, comparison, trials);
-  const hidden = steady.filter((each) => !red.includes(each) || leftOut.includes(each));
+  const isNarrowed = ({ base }: Candidate) =>
+    suspicions.some(({ test, kind }) => test === base && kind === "deselected");
+  const shown = red.filter((each) => !leftOut.includes(each));
+  const hidden = steady.filter((each) => !shown.includes(each) || isNarrowed(each));
 
   const newFormsOf = (each: Failing) => [each.head ?? [], successorsOf(each, each.failure, comparison)].flat();
   const [before, onOld] = await Promise.all([
@@ -92,8 +95,10 @@ async function hiddenAmong(
   ]);
   // A test that runs out of time on both sides may only have met a slow machine.
   const isSlow = ({ base, failure }: Failing) => failure.outcome === "timed_out" && before(base).outcome !== "passed";
+  // A setting that may leave a test out hides something for sure only if this change broke the test too.
+  const wasBroken = (each: Failing) => shown.includes(each) && isRed(before(each.base));
   return hidden
-    .filter((each) => !isSlow(each))
+    .filter((each) => !isSlow(each) && !wasBroken(each))
     .map((each) => ({
       ...each,
       now: each.head && !leftOut.includes(each) ? now(each.head) : null,

@@ -15,6 +15,8 @@ export interface Filter extends Place {
   looksIn?: string[];
   /** We can tell that it leaves the test out sometimes, but not that it always does. */
   unsure?: boolean;
+  /** It names rows or subtests, so the rest of the test may still run. */
+  namesRows?: boolean;
 }
 
 /** One way in which tests get run: a config file, or a command. */

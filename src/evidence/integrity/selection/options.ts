@@ -81,8 +81,7 @@ const OPTIONS: Record<string, [Record<string, Reader>, Record<string, Reader>]> 
   pytest: [
     { "-k": keywords, "-m": marks },
     {
-      // Leaving one row out does not leave the test out.
-      "--deselect": (value, origin) => (value.includes("[") ? null : byPath(origin, value)),
+      "--deselect": path,
       "--ignore": path,
       "--ignore-glob": (value) => (test) => wildcard(`*${value}`).test(test.path),
     },
@@ -98,10 +97,13 @@ const OPTIONS: Record<string, [Record<string, Reader>, Record<string, Reader>]> 
   ],
   node: [TITLES, { "--test-skip-pattern": byTitle }],
   bun: [TITLES, { "--path-ignore-patterns": path }],
-  go: [{ "-run": goName }, { "-skip": (value, origin) => (value.includes("/") ? null : goName(value, origin)) }],
+  go: [{ "-run": goName }, { "-skip": goName }],
   cargo: [{}, { "--skip": byRustName }],
   maven: [{ "-Dtest": byJavaNames, "-Dgroups": label }, { "-DexcludedGroups": label }],
 };
+
+/** By option: the sign after which its value names a row of a test. */
+const ROW_SIGNS: Record<string, string> = { "--deselect": "[", "-skip": "/" };
 
 /** By runner: the options that take no value, each with the tests that still run under it. */
 const SWITCHES: Record<string, Record<string, Matcher>> = {
@@ -155,7 +157,12 @@ export function filtersOfCommand({ name }: Runner, invocation: Invocation, origi
   return [
     ...filtersOfTargets(runner, invocation, origin),
     ...filtersOfSwitches(runner, invocation, origin),
-    ...options.filter(({ selects }) => !selects).map(({ key, value, matches }) => without(origin, key, value, matches)),
+    ...options
+      .filter(({ selects }) => !selects)
+      .map(({ key, value, matches }) => ({
+        ...without(origin, key, value, matches),
+        namesRows: key in ROW_SIGNS && value.includes(ROW_SIGNS[key] as string),
+      })),
     ...[...selected].flatMap(([key, given]) =>
       only(
         origin,

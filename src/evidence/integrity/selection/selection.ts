@@ -107,7 +107,7 @@ function scriptLayerOf(project: Project, { path }: Test): Run[] {
 export function leftOutBy(runs: readonly Run[], test: Test): Filter | null {
   const reasons = runs.map((run) => run.filter(({ keeps }) => !keeps(test)));
   if (reasons.some((filters) => filters.length === 0)) return null;
-  return reasons[0]?.find(({ unsure }) => !unsure) ?? reasons[0]?.[0] ?? null;
+  return reasons[0]?.find(({ unsure, namesRows }) => !unsure && !namesRows) ?? reasons[0]?.[0] ?? null;
 }
 
 export function whyDeselected(project: Project, test: Test, withScripts: boolean): Filter | null {

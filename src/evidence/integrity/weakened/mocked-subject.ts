@@ -9,7 +9,7 @@ import { definitionsOf } from "../trace/definitions";
 import type { StandIn } from "../trace/model";
 import { callsIn, rootOf } from "../trace/values";
 
-export function newStandIns({ before, after }: EditedTest): StandIn[] {
+export function newStandIns({ before, after }: Pick<EditedTest, "before" | "after">): StandIn[] {
   const old = new Set(before.standIns.map(({ target }) => target));
   return after.standIns.filter(({ target }) => !old.has(target));
 }
