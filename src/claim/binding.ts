@@ -11,6 +11,8 @@ export interface Binding {
   test: Test;
   /** Narrows it to some rows or subtests: the one of this name, or those whose name holds this tag. */
   row: { name: string } | { tag: string } | null;
+  /** Nobody chose it: it only stands in a listed file or folder. */
+  swept?: boolean;
 }
 
 export interface Bound {
@@ -51,7 +53,8 @@ export async function bindAll(project: Project, criteria: readonly Criterion[]):
       const byTag = candidates.flatMap((test) => tagBinding(project, test, criterion.tag));
       const listed = criterion.tests.map((entry) => ({ entry, found: listedBindings(project, entry) }));
       const all = [...listed.flatMap(({ found }) => found), ...byTag];
-      const bindings = [...new Map(all.map((each) => [JSON.stringify([each.test.id, each.row]), each])).values()];
+      const alike = Map.groupBy(all, ({ test, row }) => JSON.stringify([test.id, row]));
+      const bindings = [...alike.values()].map((same) => same.find(({ swept }) => !swept) ?? (same[0] as Binding));
       const unknown = listed.filter(({ found }) => found.length === 0).map(({ entry }) => entry);
       return [criterion, { bindings, unknown, tagged: byTag.length > 0 }];
     }),
@@ -82,7 +85,7 @@ function listedBindings(project: Project, typed: string): Binding[] {
   const files = testSources(project.snapshot).filter((path) => isWithin(place, path.normalize("NFC")));
   const tests = files.flatMap((path) => runnable(project, path));
   if (!entry.includes("::")) {
-    return tests.filter(({ uncollected }) => uncollected === null).map((test) => ({ test, row: null }));
+    return tests.filter(({ uncollected }) => uncollected === null).map((test) => ({ test, row: null, swept: true }));
   }
   const idOf = (test: Test): string => test.id.normalize("NFC");
   for (const spelling of [entry, entry.replaceAll(" > ", "::")]) {

@@ -7,7 +7,7 @@ import type { TestsEvidence } from "./cells/tests";
 import { checkArtifact, fromCell, fromCommand, JUDGMENT } from "./checks";
 import { type FixPacket, fixPacket } from "./fix-packet";
 import { type Conclusion, cannotCheck, flaky, type TestConclusion } from "./proof/conclusion";
-import { preserveAll } from "./proof/preserved";
+import { isBystander, preserveAll } from "./proof/preserved";
 import { proveAll } from "./proof/prove";
 import type { Prover } from "./proof/prover";
 
@@ -50,11 +50,12 @@ export async function evaluate(
         const own = bound.get(criterion) as Bound;
         const [all, suite] = await Promise.all([concluded, cells.tests]);
         const tests = all.flat().filter((each) => own.bindings.includes(each.binding) && isReallyBound(each));
+        const telling = criterion.check === "preserved" ? tests.filter((each) => !isBystander(each)) : [];
         return byTests(
           prover,
           criterion,
           own,
-          tests.map((each) => againstSuite(each, suite)),
+          (telling.length > 0 ? telling : tests).map((each) => againstSuite(each, suite)),
         );
       }
       case "suite":

@@ -4,6 +4,8 @@ import type { Claim } from "../claim/claim-check";
 import type { Evaluated } from "../claim/evaluate";
 import type { Ground } from "../claim/verdict";
 import { clip, shellQuote } from "../core/text";
+import { languageIdOf } from "../languages/registry";
+import { isTestCode } from "../languages/test-code";
 import type { NextStep } from "./model";
 
 function criterionStep({ criterion, remedy, fixPacket, adjudication }: Evaluated, ground: Ground): NextStep {
@@ -16,6 +18,30 @@ function criterionStep({ criterion, remedy, fixPacket, adjudication }: Evaluated
   const naming = likeliest ? `If ${likeliest} does, add the tag to it. Otherwise name one:` : "For example:";
   return { text: `${about}: ${remedy} ${naming}`, command: fixPacket.test_name };
 }
+
+/** The other way out for criteria with no test, where writing one is not what the task calls for. */
+function otherBindings({ criteria, change }: Claim): NextStep[] {
+  const unbound = criteria.filter(({ criterion, fixPacket }) => fixPacket && criterion.tests.length === 0);
+  const has = (check: string): boolean => unbound.some(({ criterion }) => criterion.check === check);
+  const sources = change.files.filter(({ path }) => languageIdOf(path) && !isTestCode(path));
+  const mayOnlyRemove = sources.length === 0 || sources.some(({ status }) => status === "deleted");
+  const steps: NextStep[] = [];
+  if (has("preserved"))
+    steps.push({
+      text: "Or list old tests, files or folders under a `preserved` criterion's `tests:`, and approve again.",
+    });
+  if (has("test") && mayOnlyRemove)
+    steps.push({
+      text: "If no test can show a criterion, as with a removal, give it `check: suite`, `command` or `artifact`, and approve again.",
+    });
+  return steps;
+}
+
+const REVIEW = { text: "Have a person look at each line marked ? before merging." };
+const NEW_TASK = {
+  text: "These criteria may be for another task than the one given. If so, add that task's to the set, then:",
+  command: "shipmoor claim-check approve",
+};
 
 function approvalStep({ acceptance: { status, path, stale }, change }: Claim): NextStep {
   if (status === "draft")
@@ -45,8 +71,10 @@ export function nextSteps(claim: Claim, rerun: string): NextStep[] {
   const judgeTrouble = claim.judgement.failed ? [{ text: cells.judge?.remedy ?? "" }] : [];
   if (verdict === "READY") return judgeTrouble;
   if (verdict === "READY_WITH_GAPS")
-    return [...judgeTrouble, { text: "Have a person look at each line marked ? before merging." }];
+    return [...judgeTrouble, ...(claim.acceptance.intent.agreement === "divergent" ? [NEW_TASK] : []), REVIEW];
   const steps = grounds.flatMap((ground) => stepsFor(ground, claim));
-  const distinct = [...new Map(steps.map((step) => [step.text, step])).values()];
-  return [...distinct, ...judgeTrouble, { text: "Check again:", command: rerun }];
+  // A criterion that leans on a cell has that cell's remedy, after its own name.
+  const distinct = steps.filter(({ text }, at) => !steps.slice(0, at).some((earlier) => earlier.text.endsWith(text)));
+  const otherWays = grounds.some(({ kind }) => kind === "unproven") ? otherBindings(claim) : [];
+  return [...distinct, ...otherWays, ...judgeTrouble, { text: "Check again:", command: rerun }];
 }

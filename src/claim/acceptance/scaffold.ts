@@ -29,7 +29,7 @@ function criteriaFor(kind: Kind, derived: string[] | undefined, builds: boolean)
       return [
         "  - text: Behaviour is unchanged",
         "    check: preserved",
-        "    tests: [] # test ids or whole files, such as path/to/file::test_name",
+        "    tests: [] # fill in: folders, files or test ids, such as path/to/file::test_name",
         SUITE,
       ];
     case "docs":

@@ -14,7 +14,7 @@ import { type Bump, bumpsIn } from "../../trial/bumps";
 import type { Execution, SuiteResult, Trials } from "../../trial/trial";
 import { didNotStart } from "../../trial/under-policy";
 import { type Cell, type Gap, gap } from "./cell";
-import { allFailedBefore, failedSoBefore, triage } from "./triage";
+import { allFailedBefore, baseMayExcuse, failedSoBefore, mayAllBeOld, triage } from "./triage";
 
 export interface TestsEvidence {
   cell: Cell;
@@ -34,6 +34,7 @@ export interface TestsOptions {
 
 const idsOf = (cases: readonly CaseResult[]): string[] => [...new Set(cases.map(({ id }) => id))];
 const MEND = "Mend what fails.";
+const NO_EXCUSE = "A manifest or lock file changed, so even a test that failed before counts.";
 
 function gapsFor(already: readonly string[], flaky: readonly string[]): Gap[] {
   return [
@@ -57,26 +58,48 @@ export async function testsCell(change: Change, trials: Trials, options: TestsOp
   const sources = [...(useSpool ? ["spool" as const] : []), ...(reports.length > 0 ? ["reports" as const] : [])];
   const recorded = await checkPassed(change, config, { reports, sources });
   const decides = reports.length > 0 || recorded.status === "passed" || recorded.status === "failed";
-  const evidence = decides ? await fromRecord(change, trials, recorded) : await fromSuite(change, trials, config);
+  const evidence = decides
+    ? await fromRecord(change, trials, recorded, options)
+    : await fromSuite(change, trials, config);
   const { source, counts, failing } = evidence.run;
   const gaps = [...(evidence.cell.gaps ?? []), ...notInstalled(bumps)];
-  return { ...evidence, cell: { ...evidence.cell, gaps, facts: { source, counts, failing } } };
+  const { status, remedy } = evidence.cell;
+  const isUnexcused = status === "failed" && change.base.kind !== "empty" && !baseMayExcuse(change);
+  return {
+    ...evidence,
+    cell: {
+      ...evidence.cell,
+      remedy: isUnexcused ? `${remedy} ${NO_EXCUSE}` : remedy,
+      gaps,
+      facts: { source, counts, failing },
+    },
+  };
 }
 
-async function fromRecord(change: Change, trials: Trials, run: Passed): Promise<TestsEvidence> {
-  const shared = { run, flaky: new Set(run.flaky), passing: new Set<string>() };
+async function fromRecord(change: Change, trials: Trials, run: Passed, options: TestsOptions): Promise<TestsEvidence> {
+  const evidence = (cell: Cell): TestsEvidence => ({ cell, run, flaky: new Set(run.flaky), passing: new Set() });
   const from = run.source === "spool" ? "a recorded run" : "reports";
   const summary = `${countsInWords(run.counts)}, from ${from}`;
-  if (run.status === "passed") return { cell: { status: "passed", summary, gaps: gapsFor([], run.flaky) }, ...shared };
-  if (run.status !== "failed") {
+  const notWhole = (why: string): TestsEvidence => {
     const remedy = "Give --report the reports of a whole run of this content, or leave it out to have the suite run.";
-    return { cell: { status: "not_checked", essential: true, summary: run.reason, remedy }, ...shared };
-  }
-  if (run.counts.passed > 0 && (await allFailedBefore(change, trials, run.failing, run.counts.failed))) {
-    return { cell: { status: "passed", summary, gaps: gapsFor(run.failing, run.flaky) }, ...shared };
+    return evidence({ status: "not_checked", essential: true, summary: why, remedy });
+  };
+  if (run.status === "passed") return evidence({ status: "passed", summary, gaps: gapsFor([], run.flaky) });
+  if (run.status !== "failed") return notWhole(run.reason);
+
+  if (options.reports.length > 0) {
+    if (run.counts.passed > 0 && (await allFailedBefore(change, trials, run.failing, run.counts.failed))) {
+      if (run.gap) return notWhole(`${summary}, but ${run.gap}`);
+      return evidence({ status: "passed", summary, gaps: gapsFor(run.failing, run.flaky) });
+    }
+  } else if (await mayAllBeOld(change, trials, run.failing)) {
+    // The run may have stopped at an old failure, before the tests that the change breaks.
+    const own = await fromSuite(change, trials, options.config);
+    const seenAgain = own.run.status === "failed" && run.failing.every((id) => own.run.failing.includes(id));
+    if (seenAgain || own.cell.status === "failed") return own;
   }
   const which = run.failing.length > 0 ? `${summary}: ${listSome(run.failing)}` : `${run.reason} From ${from}.`;
-  return { cell: { status: "failed", summary: which, remedy: MEND }, ...shared };
+  return evidence({ status: "failed", summary: which, remedy: MEND });
 }
 
 /** A change may set the project's first test command, and so choose which tests judge it. */

@@ -5,7 +5,7 @@ import { type Conclusion, cannotCheck, noResult, type Observe } from "./conclusi
 import { addedNames, type Delta } from "./delta";
 import { failedOnSurface, lacksName, mayLackName, missedFile } from "./failure";
 import type { Observation, Trial } from "./observation";
-import type { Plan } from "./plan";
+import type { KnockOuts } from "./plan";
 import { checkedDeclaration, type Reading } from "./reading";
 
 /** How many functions are knocked out one at a time, for a test that cannot load without all of them. */
@@ -16,7 +16,7 @@ export const SURFACE_ONLY = "looks for a name, a file or source text, which is n
 
 interface Inquiry {
   test: Test;
-  plan: Plan;
+  knockOuts: KnockOuts;
   observe: Observe;
   delta: Delta;
   reading: Reading;
@@ -26,7 +26,7 @@ interface Inquiry {
 }
 
 export async function findCause(inquiry: Inquiry): Promise<Conclusion> {
-  const { test, plan, observe, delta, reading, base, flipped } = inquiry;
+  const { test, knockOuts, observe, delta, reading, base, flipped } = inquiry;
   const proven = (how: string): Conclusion =>
     flipped
       ? { result: "satisfied", proof: "failed_at_base", reason: `fails without the change${how}` }
@@ -43,7 +43,7 @@ export async function findCause(inquiry: Inquiry): Promise<Conclusion> {
   const declaration = checkedDeclaration(reading, delta);
   if (declaration) return proven(`, and checks the value of ${declaration.item.qualifiedName}`);
   if (onSurface) return cannotCheck(SURFACE_ONLY, CHECK_THE_RESULT);
-  const knockedOut = delta.functions.length > 0 ? await observe(plan.knockOut) : null;
+  const knockedOut = delta.functions.length > 0 ? await observe(knockOuts.knockOut) : null;
   // Through unchanged code, a test can still feel an edited constant, or a value that changed code computes on loading.
   const changesValues = delta.editsValues() || knockedOut?.outcome === "load_error";
   const classes = delta.declarations.filter(({ item }) => item.kind === "class");
@@ -77,15 +77,15 @@ function failsForNewName(
 }
 
 /** Where the text does not show which new name a test trips on, this tells whether names are all that it needs. */
-async function passesUndone({ plan, observe, delta, reading }: Inquiry): Promise<boolean> {
+async function passesUndone({ knockOuts, observe, delta, reading }: Inquiry): Promise<boolean> {
   const usesNewValue = !addedNames(delta.declarations).isDisjointFrom(reading.usedNames);
   if (usesNewValue || !delta.functions.some(({ how }) => how === "edited")) return false;
-  return (await observe(plan.undone)).outcome === "passed";
+  return (await observe(knockOuts.undone)).outcome === "passed";
 }
 
 /** Whether the test fails with the suspects knocked out: all the changed functions, or only the added ones. */
 async function noticesKnockOut(
-  { plan, observe, delta, reading, flipped }: Inquiry,
+  { knockOuts, observe, delta, reading, flipped }: Inquiry,
   suspects: "all" | "added",
 ): Promise<boolean> {
   const functions = delta.functions.filter(({ how }) => suspects === "all" || how === "added");
@@ -99,16 +99,16 @@ async function noticesKnockOut(
     }
     return false;
   };
-  const together = functions.length < delta.functions.length ? plan.addedEmptied : plan.knockOut;
+  const together = functions.length < delta.functions.length ? knockOuts.addedEmptied : knockOuts.knockOut;
   if (await failsInAny([together])) return true;
   const neverLoaded = (): boolean => seen.at(-1)?.outcome === "load_error";
   // A fixture, or the file as it loads, may need one of them. The test may call it again, or check another.
-  if (neverLoaded() && (await failsInAny([plan.insideTests(functions)]))) return true;
+  if (neverLoaded() && (await failsInAny([knockOuts.insideTests(functions)]))) return true;
   // A throw goes unnoticed by a test that expects one.
-  if (functions.some(({ how }) => how === "edited") && (await failsInAny([plan.emptied]))) return true;
+  if (functions.some(({ how }) => how === "edited") && (await failsInAny([knockOuts.emptied]))) return true;
   if (functions.length === 1 || !neverLoaded()) return false;
   const { named = [], others = [] } = Object.groupBy(functions, ({ item }) =>
     reading.names.has(item.name) || reading.strings.has(item.name) ? "named" : "others",
   );
-  return failsInAny([...named, ...others.toReversed()].slice(0, MOST_ALONE).map(plan.alone));
+  return failsInAny([...named, ...others.toReversed()].slice(0, MOST_ALONE).map(knockOuts.alone));
 }

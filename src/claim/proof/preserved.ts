@@ -4,16 +4,30 @@ import { mayHoldTests } from "../../languages/test-code";
 import type { TrialRequest } from "../../trial/trial";
 import type { Binding } from "../binding";
 import { type Conclusion, cannotCheck, conclude, type Observe, type TestConclusion, unlessPassed } from "./conclusion";
+import { lacksName } from "./failure";
 import { sharedTrial } from "./observation";
 import { baseWithNewTests, type Prover } from "./prover";
 import { readTest } from "./reading";
 
 type Requirement = (observe: Observe, form: Test) => Promise<Conclusion | null>;
 
+const NO_CHECK = "has no check that can fail";
 const RESTORE = "Restore the behaviour that this test checks.";
 const NOT_PRESERVED = "If the change is meant to make this test pass, use `check: test`.";
 const RENAMED =
   "Bind a test that uses only names that both sides have. If the change renames them, use `check: suite`.";
+
+/**
+ * A listed file may hold tests that show nothing of the old behaviour: skipped or failing in every trial, which is the
+ * `tests` cell's to report, with no check, or new and about new names.
+ */
+export function isBystander({ binding, observations, reason }: TestConclusion): boolean {
+  const always = (wanted: string): boolean => observations.every(({ outcome }) => outcome === wanted);
+  const isOfNewNames = observations.every((each) =>
+    each.trial === "head" ? each.outcome === "passed" : each.trial.startsWith("base") && lacksName(each),
+  );
+  return binding.swept === true && (always("skipped") || always("failed") || reason.endsWith(NO_CHECK) || isOfNewNames);
+}
 
 /** Finds out, for each bound test, whether it passes on both sides, as it is now and as it was. */
 export async function preserveAll(prover: Prover, bindings: readonly Binding[]): Promise<TestConclusion[]> {
@@ -62,8 +76,7 @@ export async function preserveAll(prover: Prover, bindings: readonly Binding[]):
         const worst = unmet.find((each) => each?.result === "unsatisfied") ?? unmet.find(Boolean);
         if (worst) return worst;
         const { real, calls } = readTest(prover.head, binding.test, await prover.delta());
-        if (real.length === 0 && !calls)
-          return cannotCheck("has no check that can fail", "Bind a test that checks the behaviour.");
+        if (real.length === 0 && !calls) return cannotCheck(NO_CHECK, "Bind a test that checks the behaviour.");
         return { result: "satisfied", reason: "passes with and without the change" };
       }),
     ),

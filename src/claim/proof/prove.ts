@@ -15,8 +15,8 @@ import {
   type TestConclusion,
   unlessPassed,
 } from "./conclusion";
-import { addedNames } from "./delta";
-import { crashedInProduct, failedAnAssertion } from "./failure";
+import { addedNames, type Delta } from "./delta";
+import { crashedInProduct, failedAnAssertion, mayLackName } from "./failure";
 import { failedInBoth, type Observation, sharedTrial } from "./observation";
 import { type Plan, planFor } from "./plan";
 import { baseWithNewTests, type Prover } from "./prover";
@@ -35,13 +35,17 @@ export function proveAll(prover: Prover, byCriterion: readonly Binding[][]): Pro
 
 const STAND_ALONE = "Have the test set up what it needs, and call the changed code itself.";
 
+const mayFeelOthers = (plan: Plan, reading: Reading, delta: Delta): boolean =>
+  plan.headApart !== null && !checksOwnCalls(reading, delta);
+
 async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): Promise<Conclusion> {
   const read = lazy(async () => readTest(prover.head, test, await prover.delta()));
   // A test that checks a new function will need the knock-out, which then need not wait for the base's retries.
   const headThenKnockOut = async (): Promise<Observation> => {
-    const [head, reading, { functions }] = await Promise.all([observe(plan.head), read(), prover.delta()]);
-    const checksNewCode = reading.real.length > 0 && !addedNames(functions).isDisjointFrom(reading.names);
-    if (head.outcome === "passed" && checksNewCode) await observe(plan.knockOut);
+    const [head, reading, delta] = await Promise.all([observe(plan.head), read(), prover.delta()]);
+    const checksNewCode = reading.real.length > 0 && !addedNames(delta.functions).isDisjointFrom(reading.names);
+    if (head.outcome === "passed" && checksNewCode && !mayFeelOthers(plan, reading, delta))
+      await observe(plan.knockOuts.knockOut);
     return head;
   };
   const [head, base, delta, reading] = await Promise.all([
@@ -72,12 +76,14 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   const weakness = weaknessOf(prover, reading, base);
   if (weakness) return cannotCheck(weakness, CHECK_THE_RESULT);
 
+  // In a knock-out another criterion's test fails half way, and what it leaves behind can fail this one.
+  const knockOuts = mayFeelOthers(plan, reading, delta) && mayLackName(base) ? plan.knockOutsApart : plan.knockOuts;
   const [again, apart, isOld] = await Promise.all([
     base.outcome === "failed" ? observe(plan.baseAgain) : null,
-    plan.headApart && !checksOwnCalls(reading, delta) ? observe(plan.headApart) : null,
+    plan.headApart && mayFeelOthers(plan, reading, delta) ? observe(plan.headApart) : null,
     passedBeforeTheChange(prover, test, base, observe),
     // Started now, so that it runs beside the others.
-    delta.functions.length > 0 && observe(plan.knockOut),
+    delta.functions.length > 0 && observe(knockOuts.knockOut),
   ]);
   if (apart && apart.outcome !== "passed")
     return cannotCheck("passes only beside the tests of other criteria", STAND_ALONE, apart.message);
@@ -87,7 +93,7 @@ async function prove(prover: Prover, plan: Plan, test: Test, observe: Observe): 
   if (flipped?.size === 0) return flaky("without the change", base.message);
   if (isOld) return provesNothing("is an old test that passed before the change");
 
-  return findCause({ test, plan, observe, delta, reading, base, flipped });
+  return findCause({ test, knockOuts, observe, delta, reading, base, flipped });
 }
 
 /** A build that fails at base for no reason to do with the tests would keep any test from loading there. */

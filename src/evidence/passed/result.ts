@@ -13,6 +13,8 @@ export interface Passed {
   flaky: string[];
   /** The commands or report files that the result rests on. */
   inputs: string[];
+  /** What of the suite a failed run is known to have left out, as a clause. */
+  gap?: string;
   /** Why the status is what it is, as a sentence. */
   reason: string;
   /** Null for a pass. */
@@ -47,7 +49,7 @@ export function conclude({ fault, gap, ...seen }: Observed): Passed {
   if (counts.failed > 0 || fault) {
     const reason = counts.failed > 0 ? `${tally}.` : `The run failed: ${fault}.`;
     const next = { ...RUN_THE_SUITE, text: "Mend what fails, then run the suite again." };
-    return { status: "failed", ...seen, reason, next };
+    return { status: "failed", ...seen, ...(gap && { gap }), reason, next };
   }
   if (counts.passed === 0) {
     const cause = counts.skipped > 0 ? "Every test was skipped" : "The run found no tests";
