@@ -49,6 +49,7 @@ describeWith(PYTEST, "a base test that fails on the new code", () => {
         ],
         ["job_done", "(all)", UNIQUE, "assert {{job_done([1, 1])|sorted(set(job_done([1, 1])))}} == [1]"],
         ["trimmed", "(all)", UNIQUE, "got = trimmed([1, 1])\n{{|got.pop()\n}}assert got == [1]"],
+        ["cut", "(text)", 'return text{{| + "!"}}', 'assert cut("a"){{|[:-1]}} == "a"'],
         ["corrected", "(n)", "return n{{| + n}}", "assert corrected(4){{| - 4}} == 4"],
         ["nothing_to_do", "(all)", "all.{{clear()|copy()}}", "all = [{{5|}}]\nnothing_to_do(all)\nassert all == []"],
         ["own_oracle", "(all)", UNIQUE, "assert own_oracle([1, 1]) == {{[1]|own_oracle([1] * 2)}}"],

@@ -19,6 +19,18 @@ const CAPPED = "min(cents, 1800)";
 describe("a name that is gone", () => {
   const base = { "app.py": fee("fee", CAPPED), "test_a.py": suite("import app", { cap: "app.fee(660) == 1800" }) };
 
+  test("is an excuse when only a docstring still has it", async () => {
+    const before = {
+      "app.py": fee("fee", "0 if free else cents", "minutes, free=False, **rest"),
+      "test_a.py": suite("import app", { gratis: "app.fee(60, free=True) == 0" }),
+    };
+    const after = {
+      "app.py": `"""The free option is no more."""\n${fee("fee", "cents", "minutes, **rest")}`,
+      "test_a.py": "",
+    };
+    expect(await found(before, after)).toEqual(WITH_CODE);
+  });
+
   test("is no excuse when the function lives on, broken, under another", async () => {
     expect(await found(base, { "app.py": fee("price", "cents"), "test_a.py": "" })).toEqual(BLOCKED);
   });

@@ -14,7 +14,7 @@ import { ownChecks } from "../fates";
 import { filesOf, importsUsedBy, sourceOf, tokensOf } from "../test-text";
 import { traceOf } from "../trace/trace";
 import { namesDefinedIn, vanishedIn } from "../vanished";
-import { share, wordsIn, wordsOfTitle } from "../words";
+import { share, tokensOutside, wordsIn, wordsOfTitle } from "../words";
 import { absenceOf } from "./standing";
 
 /** Names what is gone, if anything is. */
@@ -84,9 +84,17 @@ const optionsOf = ({ keywords, args }: Call): string[] => [
   ...args.flatMap((arg) => (arg.kind === "collection" ? arg.keys.flatMap((key) => wordsIn(key?.text ?? "")) : [])),
 ];
 
+/** The words that the code has lost, and the parameters of which only a note in its documentation is left. */
+const lostOptionsIn = memo((comparison: Comparison): ReadonlySet<string> => {
+  const { before, after, unknownNow } = vanishedIn(comparison);
+  const parameters = new Set(before.flatMap(({ functions }) => functions.flatMap((fn) => fn.parameters)));
+  const tokens = after.flatMap(({ path }) => tokensOutside(comparison.head, path, []));
+  return parameters.difference(new Set(tokens.map((token) => token.replaceAll('"', "")))).union(unknownNow);
+});
+
 const removedOption: Evidence = (comparison, test) => {
   const options = new Set(traceOf(comparison.base, test).calls.flatMap(optionsOf));
-  return firstTested(comparison, test, options.intersection(vanishedIn(comparison).unknownNow));
+  return options.size > 0 ? firstTested(comparison, test, options.intersection(lostOptionsIn(comparison))) : undefined;
 };
 
 /** The most arguments that a function or class of this name takes. Undefined when we cannot tell. */

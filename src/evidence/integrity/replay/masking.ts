@@ -77,7 +77,7 @@ function correctsResult(each: CheckFate): boolean {
   return [...allExprs(next)].some((part) => {
     const alters =
       part.kind === "operator"
-        ? /^([-+*/%?]|\/\/|\?\?|or)$/.test(part.operator)
+        ? /^([-+*/%?]|\/\/|\?\?|or|slice)$/.test(part.operator)
         : part.kind === "call" && /^(replace(_?all)?|sub|min|max)$/i.test(part.name);
     return alters && part.text !== old.text && holdsPart(part, old);
   });
@@ -146,9 +146,10 @@ function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison
     if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
     const isRevised = revised.length > 0 || lost.some((each) => makesUpFor(edited, each));
     if (holdsToNewCode && isRevised) return null;
-    // What it lost may have nothing to do with why it fails.
+    // It may now say something else, and what it lost may have nothing to do with why it fails.
+    const saysOtherwise = holdsToNewCode && !lost.every(expectsTheSame);
     const failsOn = (all: CheckFate[]) => all.some(({ base }) => cites(failure, base));
-    const isProven = !holdsToNewCode && !wentWithCode && (failsOn(lost) || !failsOn(edited.fates()));
+    const isProven = !saysOtherwise && !wentWithCode && (failsOn(lost) || !failsOn(edited.fates()));
     return { how: lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it", isProven };
   }
   if (holdsToNewCode) return null;
