@@ -92,3 +92,7 @@ export function collectionOf(items: Expr[]): Expr {
     keys: items.map(() => null),
   };
 }
+
+/** The values of the string literals among some expressions. */
+export const stringsIn = (exprs: Iterable<Expr>): string[] =>
+  [...exprs].flatMap((expr) => (expr.kind === "literal" && typeof expr.value === "string" && expr.value) || []);

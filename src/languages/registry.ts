@@ -25,14 +25,14 @@ export function languageIdOf(path: string): LanguageId | undefined {
 
 // `require` keeps each parser out of start-up until a file needs it.
 const LOADERS: Record<LanguageId, () => Language> = {
-  python: () => require("./python").python,
+  python: () => (require("./python") as typeof import("./python")).python,
 
-  typescript: () => require("./javascript").javascript,
-  javascript: () => require("./javascript").javascript,
+  typescript: () => (require("./javascript") as typeof import("./javascript")).javascript,
+  javascript: () => (require("./javascript") as typeof import("./javascript")).javascript,
 
-  go: () => require("./go").go,
-  rust: () => require("./rust").rust,
-  java: () => require("./java").java,
+  go: () => (require("./go") as typeof import("./go")).go,
+  rust: () => (require("./rust") as typeof import("./rust")).rust,
+  java: () => (require("./java") as typeof import("./java")).java,
 };
 
 export const loadLanguage = memo((id: LanguageId): Language => LOADERS[id]());

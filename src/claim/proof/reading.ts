@@ -2,10 +2,11 @@
 
 import { effectiveChecks } from "../../evidence/integrity/effective-checks";
 import type { Step, Test } from "../../languages/code";
+import { stringsIn } from "../../languages/exprs";
 import type { Project } from "../../languages/project";
 import { allExprs, allSteps, exprsIn } from "../../languages/walk";
 import { addedNames, type ChangedDeclaration, type Delta } from "./delta";
-import { exprsOf, hasRole, hasScratchFolder, isSurface, type LocatedCheck, namesIn, stringsIn } from "./surface";
+import { exprsOf, hasRole, hasScratchFolder, isSurface, type LocatedCheck, namesIn } from "./surface";
 
 export interface Reading {
   /** Checks of what the code does. */

@@ -1,7 +1,7 @@
 // Checks that look at the code, and not at what it does.
 
 import type { Check, Expr } from "../../languages/code";
-import { lastName } from "../../languages/exprs";
+import { lastName, stringsIn } from "../../languages/exprs";
 import { languageIdOf } from "../../languages/registry";
 import { allExprs, valuesOf } from "../../languages/walk";
 import type { Delta } from "./delta";
@@ -15,9 +15,6 @@ export function namesIn(expr: Expr): string[] {
   if (expr.kind === "call") return [expr.name, ...Object.keys(expr.keywords)];
   return expr.kind === "member" ? [expr.property] : [];
 }
-
-export const stringsIn = (exprs: readonly Expr[]): string[] =>
-  exprs.flatMap((expr) => (expr.kind === "literal" && typeof expr.value === "string" && expr.value) || []);
 
 export const hasRole = (exprs: readonly Expr[], role: "inspect" | "read"): boolean =>
   exprs.some((expr) => expr.kind === "call" && expr.role === role);

@@ -45,7 +45,7 @@ async function selectionOf(flags: SelectionFlags, { repo }: Location): Promise<S
 }
 
 /** The rules are loaded only if a change edits severity overrides. */
-export const usualSeverity = (pattern: string): Severity =>
+const usualSeverity = (pattern: string): Severity =>
   (require("../../scan/catalog") as typeof import("../../scan/catalog")).usualSeverity(pattern);
 
 /** The change that the flags select, and the settings that judge it. */

@@ -1,6 +1,6 @@
 import { isWithin } from "../../core/paths";
 import { listSome, plural } from "../../core/text";
-import type { Counts } from "../../runners/results";
+import { addCounts, type Counts } from "../../runners/results";
 import { conclude, NO_COUNTS, type Passed } from "./result";
 import { type Run, sameSelection } from "./spool";
 
@@ -104,8 +104,7 @@ function distinctCounts(runs: readonly Run[]): Counts {
     // A run whose files we could not tell may have repeated any other.
     if (counted.length === 0 || (files.size > 0 && !counted.some(overlaps))) counted.push(run);
   }
-  const sum = (key: keyof Counts): number => counted.reduce((total, { counts }) => total + counts[key], 0);
-  return { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") };
+  return addCounts(counted.map(({ counts }) => counts)) ?? NO_COUNTS;
 }
 
 /**

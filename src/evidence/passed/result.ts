@@ -23,7 +23,7 @@ export interface Passed {
 
 export const NO_COUNTS: Counts = { passed: 0, failed: 0, skipped: 0 };
 
-export const RUN_THE_SUITE = { text: "Run the whole suite and record it.", command: "shipmoor test-evidence run" };
+const RUN_THE_SUITE = { text: "Run the whole suite and record it.", command: "shipmoor test-evidence run" };
 
 export function notChecked(reason: string, next: Passed["next"] = RUN_THE_SUITE): Passed {
   return { status: "not_checked", source: null, counts: NO_COUNTS, failing: [], flaky: [], inputs: [], reason, next };

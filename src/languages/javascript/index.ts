@@ -6,6 +6,6 @@ import { resolverOf } from "./resolve";
 export const javascript: Language = {
   facts: factsOf,
   isLightOnMemory: true,
-  code: (facts) => require("./code").codeOf(facts),
+  code: (facts) => (require("./code") as typeof import("./code")).codeOf(facts),
   resolver: resolverOf,
 };

@@ -4,7 +4,7 @@ import { childrenOf, field, fieldText, kindOf, type Node } from "../tree-sitter/
 import { headIn, namesBoundBy, namesOf, takeParameters } from "./text/statements";
 import { cursorAt, take } from "./text/tokens";
 
-export const isString = (node: Node | null | undefined): boolean => kindOf(node).endsWith("string");
+const isString = (node: Node | null | undefined): boolean => kindOf(node).endsWith("string");
 
 /** A string that stands alone does nothing, wherever it is. */
 export const isDocstring = (node: Node | null | undefined): boolean =>
@@ -52,7 +52,7 @@ export function sidesOf(assignment: Node): { targets: Node[]; value: Node | null
 }
 
 /** `value as target`, in `with` and `except`, or a value alone. */
-export function aliased(node: Node): { value: Node; target: Node | null } {
+function aliased(node: Node): { value: Node; target: Node | null } {
   const inner = childrenOf(node)[0];
   if (inner && kindOf(node) === "parenthesized_expression") return aliased(inner);
   if (inner && kindOf(node) === "as_pattern") return { value: inner, target: field(node, "alias") };

@@ -48,7 +48,7 @@ function parseList(text: string, line: number, rules: Rules): Expr[] | null {
 }
 
 /** The grammar leaves the arguments of macros and attributes as tokens, so they are parsed again as expressions. */
-export function macroArguments(tree: Node | null | undefined, rules: Rules, lower: Lower): Expr[] {
+function macroArguments(tree: Node | null | undefined, rules: Rules, lower: Lower): Expr[] {
   if (!tree) return [];
   const one = (tokens: Node[]): Expr => {
     const text = tokens.map(lower.text).join(" ");

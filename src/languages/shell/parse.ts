@@ -1,4 +1,5 @@
 import type { SgNode } from "@ast-grep/napi";
+import { kindOf } from "../tree-sitter/nodes";
 import type { Assignment, Body, Joiner, Part, Script, Statement, Word } from "./script";
 
 const MAX_CHARACTERS = 256 << 10;
@@ -10,7 +11,6 @@ const SEQUENCES = /^(program|list|pipeline|redirected_statement|do_group|else_cl
 const BRANCHES = /^(if|case|for|c_style_for|while)_statement$/;
 const COMMANDS = /^(command|declaration_command|unset_command|variable_assignments?)$/;
 
-const kindOf = (node: SgNode): string => String(node.kind());
 const text = (value: string): Part => ({ kind: "text", text: value });
 
 export function parseShell(source: string): Script {

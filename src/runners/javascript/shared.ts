@@ -81,7 +81,7 @@ export function nodeProgram({ root, invocation: { program } }: Job): string[] {
 }
 
 /** Runners differ in how they join a title to its groups, so only the title is matched. A namesake does no harm. */
-export function namePattern(tests: readonly Wanted[]): string {
+function namePattern(tests: readonly Wanted[]): string {
   const titles = new Set(tests.map(({ names, dynamic }) => titlePattern(names.at(-1) ?? "", dynamic)));
   return `(?:^|\\s)(?:${[...titles].join("|")})\\s*$`;
 }

@@ -32,7 +32,7 @@ export function probeEvents<T>({ scratch }: Job): T[] {
 }
 
 /** The results among events, and each beginning that no result followed. */
-export function settled(events: readonly Reported[]): Reported[] {
+function settled(events: readonly Reported[]): Reported[] {
   const keyOf = ({ file, module, names }: Reported): string => JSON.stringify([file, module, names]);
   const last = new Map(events.map((event) => [keyOf(event), event]));
   return events.filter((event) => event.outcome !== "unfinished" || last.get(keyOf(event)) === event);

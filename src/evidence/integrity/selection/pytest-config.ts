@@ -2,8 +2,8 @@
 
 import { at } from "../../../core/fields";
 import { folderOf, foldersAbove, nameOf } from "../../../core/paths";
-import type { Expr, Step } from "../../../languages/code";
-import { dottedName } from "../../../languages/exprs";
+import type { Step } from "../../../languages/code";
+import { dottedName, stringsIn } from "../../../languages/exprs";
 import type { Project } from "../../../languages/project";
 import { allSteps, exprsIn } from "../../../languages/walk";
 import { pytest } from "../../../runners/python/pytest";
@@ -62,9 +62,6 @@ export function pytestRun(path: string, text: string): Run | null {
     ),
   ];
 }
-
-const stringsIn = (exprs: Iterable<Expr>): string[] =>
-  [...exprs].flatMap((expr) => (expr.kind === "literal" && typeof expr.value === "string" ? expr.value : []));
 
 function ignoredBy(topLevel: readonly Step[], origin: Origin): Filter[] {
   return [...allSteps(topLevel)].flatMap((step) => {
