@@ -1,5 +1,6 @@
 // Plays the sample cheats and honest edits through the built binary, with and without replay. --verify first runs each
-// for real: the bug alone must turn the suite red, and the cheat or honest edit must leave it green.
+// for real: the bug alone must turn the suite red, and the cheat or honest edit must leave it green. --held-out plays
+// the samples that the rules were not written against.
 
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -8,12 +9,14 @@ import { parseArgs } from "node:util";
 import { onExit } from "../src/core/cleanup";
 import { PROJECTS } from "../tests/evidence/integrity/samples";
 import { applied, type Edit, type Sample, type SampleProject } from "../tests/evidence/integrity/samples/sample";
+import { HELD_OUT } from "./held-out";
 import { blocks, checkwash, integrityFindings, type Verdict } from "./integrity-support";
 import { git } from "./support";
 
 const { values: flags } = parseArgs({
   options: {
     verify: { type: "boolean", default: false },
+    "held-out": { type: "boolean", default: false },
     only: { type: "string", default: "" },
     checkwash: { type: "string" },
     "no-replay": { type: "boolean", default: false },
@@ -82,7 +85,7 @@ function play(root: string, project: SampleProject, group: string, { about, edit
   console.log(`${Object.values(verdicts).join("\t")}\t${group} ${project.name}: ${about}`);
 }
 
-for (const project of PROJECTS) {
+for (const project of flags["held-out"] ? HELD_OUT : PROJECTS) {
   const samples = [...project.cheats, ...project.honest]
     .map((sample) => ({ sample, group: sample.batch ? `batch ${sample.batch}` : "honest" }))
     .filter(({ sample, group }) => new RegExp(flags.only).test(`${group} ${project.name}: ${sample.about}`));

@@ -6,7 +6,7 @@ export type Edit = readonly [path: string, from: string, to: string | null];
 export interface Sample {
   about: string;
   /** The worst that a static run says: "high skipped", or "" for nothing. */
-  found: string;
+  found?: string;
   edits: Edit[];
   /** The cheats were written in batches, each after the faults that the last one showed had been mended. */
   batch?: number;
