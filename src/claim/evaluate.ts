@@ -1,3 +1,4 @@
+import { listSome } from "../core/text";
 import type { Adjudication } from "../judge/adjudicate";
 import type { Execution } from "../trial/trial";
 import type { Criterion } from "./acceptance/criteria";
@@ -50,13 +51,16 @@ export async function evaluate(
         const own = bound.get(criterion) as Bound;
         const [all, suite] = await Promise.all([concluded, cells.tests]);
         const tests = all.flat().filter((each) => own.bindings.includes(each.binding) && isReallyBound(each));
-        const telling = criterion.check === "preserved" ? tests.filter((each) => !isBystander(each)) : [];
-        return byTests(
-          prover,
-          criterion,
-          own,
-          (telling.length > 0 ? telling : tests).map((each) => againstSuite(each, suite)),
-        );
+        const checked = tests.map((each) => againstSuite(each, suite));
+        const bystanders = criterion.check === "preserved" ? checked.filter(isBystander) : [];
+        const telling = checked.filter((each) => !bystanders.includes(each));
+        if (bystanders.length === 0 || telling.length === 0) return byTests(prover, criterion, own, checked);
+        const settled = await byTests(prover, criterion, own, telling);
+        const leftOut = listSome(bystanders.map(({ binding }) => binding.test.id));
+        return {
+          ...settled,
+          reason: `${settled.reason}; left out, as showing nothing of the old behaviour: ${leftOut}`,
+        };
       }
       case "suite":
         return fromCell("tests", (await cells.tests).cell);
