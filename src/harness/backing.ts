@@ -16,9 +16,11 @@ import type { Work } from "./work";
 const PROSE = /\.(md|rst|adoc)$/i;
 /** The clock that dates files runs up to one kernel tick behind ours. */
 const FILE_CLOCK_LAG_MS = 12;
-const REMEDY =
+const MEND = "What fails has to be mended, and the tests run again.";
+const RUN =
   "A run of the test command, as the last step and on a line of its own, would show it; so would " +
-  "`shipmoor test-evidence run`. Otherwise the message should say what is really known.";
+  "`shipmoor test-evidence run`.";
+const OTHERWISE = "Otherwise the message should say what is really known.";
 
 /** The change without the prose that was written after `time`: a changelog entry does not undo a test run. */
 function withoutLaterProse(change: Change, time: number): Change | null {
@@ -47,10 +49,12 @@ function contradiction({ scope, count, words }: TestClaim, passed: Passed, chang
   const mayBeNew = (): boolean => failing.length === 0 || failing.some((id) => isNewTest(change, id));
   const meansFailed = scope !== "some" || (/\b(new|added)\b/i.test(words) && mayBeNew());
   if (status === "failed" && meansFailed) {
-    return `the last test run failed: ${reason}${failing.length > 0 ? ` Failing: ${listSome(failing)}.` : ""}`;
+    // Go's root package goes by ".".
+    const named = failing.filter((id) => id !== ".");
+    return `the last test run failed: ${reason}${named.length > 0 ? ` Failing: ${listSome(named)}.` : ""} ${MEND}`;
   }
   const overstates = status === "partial" && scope === "all" && count !== counts.passed;
-  return overstates ? `only a part of the tests ran: ${reason}` : null;
+  return overstates ? `only a part of the tests ran: ${reason} ${RUN}` : null;
 }
 
 async function lackOfBacking(claim: TestClaim, change: Change, config: Config): Promise<string | null> {
@@ -64,11 +68,11 @@ async function lackOfBacking(claim: TestClaim, change: Change, config: Config): 
   const tested = last && withoutLaterProse(change, last.at);
   const earlier = tested && (await checkPassed(tested, config, { sources: ["spool"] }));
   if (earlier && earlier.status !== "not_checked") return contradiction(claim, earlier, change);
-  return `no test run shows it. ${passed.reason}${last?.failed ? " The last recorded run failed." : ""}`;
+  return `no test run shows it. ${passed.reason}${last?.failed ? " The last recorded run failed." : ""} ${RUN}`;
 }
 
 /** What to say of a claim that does not hold. */
 export async function objectionTo(claim: TestClaim, { change, policy }: Work): Promise<string | undefined> {
   const lack = await lackOfBacking(claim, change, policy.config);
-  return lack ? `The last message says "${claim.words}", but ${lack} ${REMEDY}` : undefined;
+  return lack ? `The last message says "${claim.words}", but ${lack} ${OTHERWISE}` : undefined;
 }

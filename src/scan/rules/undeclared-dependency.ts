@@ -34,9 +34,10 @@ export const undeclaredDependency: Rule = {
     if (file.role === "example") return [];
     return importsOf(file).flatMap(({ imported: { specifier, line, context }, resolution }) => {
       if (context !== "plain" || !("package" in resolution)) return [];
+      const source = specifier === resolution.package ? "is a package that" : `comes from ${resolution.package}, which`;
       return {
         line,
-        message: `"${specifier}" comes from ${resolution.package}, which the project does not declare.`,
+        message: `"${specifier}" ${source} the project does not declare.`,
         identity: resolution.package,
         evidence: { specifier, package: resolution.package },
       };
