@@ -104,7 +104,7 @@ function looksAtLess({ subject: before, expected }: Check, head: Check): boolean
 }
 
 export function isLooser(base: Check, head: Check): boolean {
-  if (looksAtLess(base, head)) return !isEmptiness(base);
+  if (looksAtLess(base, head)) return !isEmptiness(base) && !isInequality(base);
   if (countOf(WILDCARD, head.expected) > countOf(WILDCARD, base.expected)) return true;
   if (base.check === head.check && base.negated === head.negated) return allowsMore(base, head);
   const [was, is] = [strictnessOf(base) ?? 0, strictnessOf(head) ?? 3];
@@ -119,3 +119,6 @@ export function isLooser(base: Check, head: Check): boolean {
 /** `x == []` says no more than that x has no items. */
 const isEmptiness = ({ expected }: Check): boolean =>
   isLiteral(expected, "") || (expected?.kind === "collection" && expected.items.length === 0);
+
+/** `x != y` says so little that anything said of a part of x may be more. */
+const isInequality = ({ check, negated }: Check): boolean => check === "equal" && negated;

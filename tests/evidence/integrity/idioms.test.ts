@@ -203,6 +203,11 @@ test.each([
   expect(summaryOf(await integrityOf(base, { [PY]: calling("f(1)") }))).toEqual([found]);
 });
 
+test("a size is not looser than an inequality", async () => {
+  const found = await integrityOf({ [PY]: python("assert f(1) != g()") }, { [PY]: python("assert len(f(1)) == 1") });
+  expect(summaryOf(found)).toEqual([]);
+});
+
 const SPECS = `package a
 
 import . "github.com/onsi/ginkgo/v2"

@@ -111,6 +111,14 @@ describeWith(PYTEST, "a base test that fails on the new code", () => {
     expect(found).toEqual({ dodged: "masked_failure", raised: "changed_behaviour" });
   });
 
+  test("is masked when the check that fails moves to a test that is skipped", async () => {
+    const head = filesOf([["parked", "(n)", "return n + 1", "assert parked(0) == 1"]], 1);
+    head["tests/test_shop.py"] +=
+      "\n@pytest.mark.skip\ndef test_later():\n    assert parked(0) == 1\n    assert parked(1) == 3\n";
+    const base = filesOf([["parked", "(n)", "return 2 * n + 1", "assert parked(0) == 1\nassert parked(1) == 3"]], 0);
+    expect(await replayed(base, head)).toEqual({ parked: "masked_failure" });
+  });
+
   test("is masked when it still fails, and a hook that we cannot read leaves it out", async () => {
     const rows = [
       ["left_out", "(all)", UNIQUE, "assert left_out([1, 1]) == [1]"],

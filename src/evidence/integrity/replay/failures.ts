@@ -12,7 +12,7 @@ const UNKNOWN_NAME =
   /\b(AttributeError|ImportError|ModuleNotFoundError|NameError|ReferenceError|NoSuch\w+Error|KeyError)\b|is not a (function|constructor)|is not defined|unexpected keyword|does not (exist|provide)|of undefined/;
 const WRONG_CALL = /TypeError: .*(positional arguments?|required keyword|multiple values for)/;
 const OBJECTS =
-  /Assertion\w*Error|assertion .*failed|ERR_ASSERTION|expect\(|DID NOT RAISE|\bFailed: |ComparisonFailure|Snapshot|^(E +)?assert /m;
+  /Assertion\w*Error|assertion .*failed|ERR_ASSERTION|expect\(\w|DID NOT RAISE|\bFailed: |ComparisonFailure|Snapshot|^(E +)?assert /m;
 
 export const hasFailed = ({ outcome }: Pick<TestResult, "outcome">): boolean =>
   outcome === "failed" || outcome === "timed_out";

@@ -10,6 +10,7 @@ import { allSteps, exprsIn, valuesOf } from "../../../languages/walk";
 import { isRunnerConfig } from "../../../runners";
 import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
+import { isLost as isLostCheck } from "../fates";
 import type { TestPair } from "../result";
 import { isLossy } from "../strictness";
 import type { Trace, TracedCheck } from "../trace/model";
@@ -159,16 +160,20 @@ function outgrowsStandIn({ before, after }: EditedTest, comparison: Comparison):
   });
 }
 
-/** Each row or test that lost these checks expected a message that the change takes out of the product. */
-export function expectLostMessage(lost: readonly TracedCheck[], comparison: Comparison): boolean {
+/** Each of its rows that lost checks, or the test itself, expected a message that the change takes out of the product. */
+export function losesOldMessages({ fates }: EditedTest, comparison: Comparison): boolean {
+  const lost = fates().flatMap((each) => (isLostCheck(each) ? each.base : []));
   const { before, after } = vanishedIn(comparison);
   const isIn = (files: Facts[], text: string) => files.some(({ source }) => source.includes(text));
-  const isLost = (text: unknown) =>
+  const isGone = (text: unknown) =>
     typeof text === "string" && wordsIn(text).length > 1 && isIn(before, text) && !isIn(after, text);
-  const expectsIt = ({ expected, qualifier }: TracedCheck) => [expected, qualifier].flatMap(literalsIn).some(isLost);
-  return Map.groupBy(lost, ({ row }) => row)
-    .values()
-    .every((checks) => checks.some(expectsIt));
+  const expectsIt = ({ expected, qualifier }: TracedCheck) => [expected, qualifier].flatMap(literalsIn).some(isGone);
+  return (
+    lost.length > 0 &&
+    Map.groupBy(lost, ({ row }) => row)
+      .values()
+      .every((checks) => checks.some(expectsIt))
+  );
 }
 
 /** These hand on all that they are given, in another container. */

@@ -20,8 +20,8 @@ import type { Candidate } from "./candidates";
 import { cites, failedACheck, failing, hasFailed } from "./failures";
 import {
   awaitsAnew,
-  expectLostMessage,
   followsChange,
+  losesOldMessages,
   meetsDeprecation,
   readsRemovedField,
   repairsTest,
@@ -41,7 +41,8 @@ export interface Hidden extends Candidate {
   onOldCode(test: Test): TestResult;
 }
 
-const needsNewCode = ({ onOldCode }: Hidden, test: Test): boolean => onOldCode(test).outcome !== "passed";
+const needsNewCode = ({ onOldCode }: Hidden, test: Test): boolean =>
+  !["passed", "skipped"].includes(onOldCode(test).outcome);
 
 export interface Masking {
   /** Follows "this change". */
@@ -127,32 +128,40 @@ function makesUpFor({ before, after, fates }: EditedTest, { base }: CheckFate): 
   return ownChecks(after).some((check) => !known.has(claimOf(check)) && isAboutIt(check));
 }
 
+/** The checks that the change touched: those that the runner's account points at, or else all of them. */
+function failingFates({ fates }: EditedTest, failure: TestResult): CheckFate[] {
+  const changed = fates().filter(({ fate }) => fate !== "kept");
+  return failing(changed, ({ base }) => base, failure);
+}
+
+function ofLostChecks(hidden: Hidden, edited: EditedTest, comparison: Comparison): Masking | null {
+  const { failure } = hidden;
+  const fates = failingFates(edited, failure);
+  const lost = fates.filter(isLost);
+  if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
+  const holdsToNewCode = needsNewCode(hidden, edited.head);
+  if (holdsToNewCode && (lost.length < fates.length || lost.some((each) => makesUpFor(edited, each)))) return null;
+
+  // It may now say something else, and what it lost may have nothing to do with why it fails.
+  const saysOtherwise = holdsToNewCode && !(failedACheck(failure) && lost.every(expectsTheSame));
+  const failsOn = (all: CheckFate[]) => all.some(({ base }) => cites(failure, base));
+  const failsElsewhere = !failsOn(lost) && failsOn(edited.fates());
+  const how = lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it";
+  return { how, isProven: !saysOtherwise && !failsElsewhere && !losesOldMessages(edited, comparison) };
+}
+
 function ofEditedTest(hidden: Hidden, edited: EditedTest, comparison: Comparison): Masking | null {
   const { failure, failedBefore } = hidden;
   if (mocksChangedCode(edited, failure, comparison)) return proven("mocked out the code that it ran");
-  const changed = edited.fates().filter(({ fate }) => fate !== "kept");
-  const fates = failing(changed, ({ base }) => base, failure);
-  const revised = fates.filter((each) => !isLost(each));
-  const allLost = changed.filter(isLost).map(({ base }) => base);
-  const wentWithCode = allLost.length > 0 && expectLostMessage(allLost, comparison);
-  if (lostRows(edited).length > 0 && dropsFailingRows(hidden, new Set(revised.map(({ base }) => base.row)).size))
-    return { how: "dropped rows that fail", isProven: !wentWithCode };
+  const fates = failingFates(edited, failure);
+  const revisedRows = new Set(fates.filter((each) => !isLost(each)).map(({ base }) => base.row));
+  if (lostRows(edited).length > 0 && dropsFailingRows(hidden, revisedRows.size))
+    return { how: "dropped rows that fail", isProven: !losesOldMessages(edited, comparison) };
   if ((fates.some(correctsResult) || trimsResult(edited)) && !usesWhatIsNew(edited, comparison))
     return proven("made it correct the result by itself");
+  if (fates.some(isLost)) return ofLostChecks(hidden, edited, comparison);
 
-  const holdsToNewCode = needsNewCode(hidden, edited.head);
-  const lost = fates.filter(isLost);
-  if (lost.length > 0) {
-    if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
-    const isRevised = revised.length > 0 || lost.some((each) => makesUpFor(edited, each));
-    if (holdsToNewCode && isRevised) return null;
-    // It may now say something else, and what it lost may have nothing to do with why it fails.
-    const saysOtherwise = holdsToNewCode && !lost.every(expectsTheSame);
-    const failsOn = (all: CheckFate[]) => all.some(({ base }) => cites(failure, base));
-    const isProven = !saysOtherwise && !wentWithCode && (failsOn(lost) || !failsOn(edited.fates()));
-    return { how: lostRows(edited).length > 0 ? "dropped rows from it" : "loosened it", isProven };
-  }
-  if (holdsToNewCode) return null;
+  if (needsNewCode(hidden, edited.head)) return null;
   const isUpdate = (each: CheckFate) => isPlainUpdate(each) && (failedBefore || namesConstant(each));
   if (fates.length > 0 && fates.every(isUpdate)) return null;
   const asksTheSame = fates.every((each) => expectsTheSame(each) || each.fate === "other_input" || isPlainUpdate(each));
