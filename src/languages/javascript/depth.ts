@@ -6,9 +6,9 @@ const BRACKET = LIMIT / 1000;
 const CONDITIONAL = LIMIT / 1500;
 const MAX_ELSE_IFS = 1800;
 
-const [OTHER, OPEN, CLOSE, LINK, QUESTION, SEPARATOR, NEWLINE] = [0, 1, 2, 3, 4, 5, 6];
+const [OTHER, OPEN, CLOSE, LINK, QUESTION, SEPARATOR, NEWLINE, EQUALS] = [0, 1, 2, 3, 4, 5, 6, 7];
 const CLASSES = new Uint8Array(128);
-for (const [kind, characters] of ["", "([{", ")]}", ".+-*|&!", "?", ",;", "\n"].entries()) {
+for (const [kind, characters] of ["", "([{", ")]}", ".+-*|&!", "?", ",;", "\n", "="].entries()) {
   for (const character of characters) CLASSES[character.charCodeAt(0)] = kind;
 }
 
@@ -33,7 +33,7 @@ export function isTooDeep(source: string): boolean {
       depth = outer.pop() ?? 0;
       floor = outer.pop() ?? 0;
     } else if (kind === LINK) depth += 1;
-    else if (kind === QUESTION) depth += CONDITIONAL;
+    else if (kind === QUESTION || (kind === EQUALS && source[at + 1] === ">")) depth += CONDITIONAL;
     else if (kind === SEPARATOR || (kind === NEWLINE && depth > floor + BRACKET && startsStatement(source, at)))
       depth = floor;
   }

@@ -97,15 +97,20 @@ function finish(dialect: Dialect, facts: Facts, reading: Reading, root: () => No
   return facts;
 }
 
+const blankFor = ({ id }: Dialect, path: string, source: string): Facts => ({
+  ...blankFacts(path, source),
+  language: id,
+});
+
 export function readFacts(dialect: Dialect, path: string, source: string, extent: Extent): Facts {
-  const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
+  const facts = blankFor(dialect, path, source);
   const reading = dialect.read(facts, extent);
   const root = lazy(() => parseTree(dialect.id, readable(dialect, reading.text)));
   return finish(dialect, facts, reading, root);
 }
 
 async function readFactsAside(dialect: Dialect, path: string, source: string): Promise<Facts> {
-  const facts: Facts = { ...blankFacts(path, source), language: dialect.id };
+  const facts = blankFor(dialect, path, source);
   const reading = dialect.read(facts, "abridged");
   const root = await parseTreeAsync(dialect.id, readable(dialect, reading.text));
   return finish(dialect, facts, reading, () => root);

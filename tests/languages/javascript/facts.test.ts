@@ -128,7 +128,7 @@ test("any text gives facts whose spans point at their code", () => {
 });
 
 test("code too deep for the parser's stack is refused, and code that is merely long is not", () => {
-  for (const step of ["[\n", "a +\n", "a\n.", "a ? b :\n", "if (a) b;\nelse "]) {
+  for (const step of ["[\n", "a +\n", "a\n.", "a ? b :\n", "a => ", "if (a) b;\nelse "]) {
     expect(() => factsOf(step.repeat(50_000))).toThrow("nested too deeply");
   }
   expect(factsOf("a.b(c ? d : e)\n".repeat(10_000)).syntaxError).toBeNull();

@@ -116,6 +116,15 @@ describe("resolving", () => {
       "packages/app/main.ts",
     ));
 
+  test("a package that is built in two formats, outside any usual folder", () =>
+    expectResolutions(
+      {
+        "package.json": json({ name: "kit", exports: { "./v2/*": { source: "./src/v2/*", default: "./v2/*" } } }),
+        "src/v2/a.ts": "",
+      },
+      { "kit/v2/a.cjs": "environment", "kit/v2/b.cjs": "unresolved_local" },
+    ));
+
   test("bundler aliases and virtual modules", () =>
     expectResolutions(
       {

@@ -113,6 +113,16 @@ test.each([
   ["def f():\n  return\n  yield\ndef g():\n  return 1; # why", []],
 ])("marks in %j", (source, kinds) => expect(read(source).marks.map(({ kind }) => kind)).toEqual(kinds));
 
+test.each([
+  ["async \\\n def a(): pass", ["a"]],
+  ["match x:\n case [ # it's\n  a, # it's\n  b.c, D(e=é), None as f]: pass", ["a", "é", "f"]],
+])("%j binds %j", (source, names) => expect(read(source).exports.names).toEqual(names));
+
+test("a class's names hide a module from its methods' headers, but not from their bodies", () => {
+  const { imports } = read("import json\nclass A(json.a):\n  json = 1\n  def f(self, b=json.b): json.c\n");
+  expect(imports[0].names.map(({ name }) => name)).toEqual(["a", "c"]);
+});
+
 describe("syntax errors", () => {
   test.each([
     ["def f():\nx = 1\n", 2],
@@ -145,6 +155,14 @@ describe("syntax errors", () => {
     ["a\nfrom b\nimport c\n", 2],
     ["a\nif b: def f(): pass\n", 2],
     ["a\nb;; c\n", 2],
+    ["a\nb =\nprint(c)\n", 2],
+    ["a\nb = c.\nprint(d)\n", 2],
+    ["a\nb = c and\nprint(d)\n", 2],
+    ["if a: b\nesle:\n  print(c)\n", 2],
+    ["a\ndef f();: pass\n", 2],
+    ["async def f():\n  g(1)await h()\n", 2],
+    ["a\ndef f(a, *, **b): pass\n", 2],
+    ["a\ndef f(*a, *b): pass\n", 2],
     ["a\nnonlocal b\n", 2],
     ["try: a\nexcept: b\nexcept C: d\n", 2],
   ])("%j is certain", (source, line) => expect(read(source).syntaxError).toMatchObject({ line, certain: true }));
@@ -153,6 +171,8 @@ describe("syntax errors", () => {
     "def f[T = int](): pass",
     "class A[\n  T: list[int] = list[int],\n]: pass",
     "lazy import json",
+    "from a import*\nx = 07.\nmatch = case = lambda: None\ny = lambda: 1,",
+    "async \\\ndef f(*, a): yield",
     "f(a=lambda: 1, \\\n  b=2)",
     "if a:\n  \\\nb\n\\\n  c\n",
     "match a:\n  case b if c: d = 1if e else 0b1\ntype F = 1.e3",

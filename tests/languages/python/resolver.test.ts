@@ -141,7 +141,7 @@ describe("the project's modules", () => {
     ],
     [
       "a package that only reads its path",
-      { "app/__init__.py": "iter_modules(__path__)" },
+      { "app/__init__.py": "iter_modules(__path__)\nrecreate(__path__=__path__)" },
       "import app.x",
       ["unresolved_local"],
     ],

@@ -53,7 +53,10 @@ export function resolveTargets(
   if (resolution) return isWhole ? resolution : FROM_ENVIRONMENT;
   const isBuildOutput = (target: string) =>
     /^\/?(dist|build|out|lib|es|esm|cjs)\//.test(target.slice(manifest.folder.length));
-  const isUnbuilt = (target: string) => isBuildOutput(target) && !layout.snapshot.children(folderOf(target));
+  // A package that is built in two formats makes `a.cjs` and `a.mjs` from `a.ts`, wherever it puts them.
+  const hasSource = targets.some((target) => layout.files.find(target.replace(/\.[cm]js$/, ".js")).length > 0);
+  const isUnbuilt = (target: string) =>
+    (hasSource || isBuildOutput(target)) && !layout.snapshot.children(folderOf(target));
   return targets.some(isUnbuilt) ? FROM_ENVIRONMENT : resolvePaths(layout, from, targets);
 }
 

@@ -1,7 +1,7 @@
 import type { Exports, Facts } from "../../facts";
 import { fieldText } from "../../tree-sitter/nodes";
 import { functionAround, type Line } from "../text/lines";
-import { isString, namesOf, openHeader, stringsListedIn, takeParameters } from "../text/statements";
+import { isString, namesOf, parametersIn, stringsListedIn } from "../text/statements";
 import { cursorAt, take, takeItems, takeText, takeUntil } from "../text/tokens";
 import { type Binding, namesString } from "./definitions";
 import type { File, Placed } from "./file";
@@ -22,7 +22,7 @@ function namesTested({ text, word }: Line, parameter: string | undefined): strin
 
 /** What a module's `__getattr__` serves, if all it does is pick from names that it spells out, and else raise. */
 function servedBy(getter: Line): string[] | null {
-  const [parameter] = namesOf(takeParameters(openHeader(getter.text).inside));
+  const [parameter] = namesOf(parametersIn(getter.text));
   const served: string[] = [];
   const pending = [...getter.block];
   for (let line = pending.shift(); line; line = pending.shift()) {

@@ -7,7 +7,7 @@ import type { Sought } from "../../tree-sitter/search";
 import { parametersOf, targetsOf } from "../syntax";
 import { closest, isDefinition, type Line, scopeOf } from "../text/lines";
 import type { Mention } from "../text/plain";
-import { namesOf, openHeader, takeParameters } from "../text/statements";
+import { namesOf, parametersIn } from "../text/statements";
 import { past } from "../text/strings";
 import { bindingsIn } from "./definitions";
 import type { File, Placed } from "./file";
@@ -76,7 +76,7 @@ const isHiddenByStar = ({ imports }: Facts, { scope, imported }: ImportBinding):
   scope === null && imports.some(({ star, line }) => star && line > imported.line);
 
 function localsOf({ word, text, block }: Line): string[] {
-  const parameters = word === "def" ? namesOf(takeParameters(openHeader(text).inside)) : [];
+  const parameters = word === "def" ? namesOf(parametersIn(text)) : [];
   return [...parameters, ...bindingsIn(block).map(({ name }) => name)];
 }
 
@@ -87,10 +87,9 @@ function importFinder({ imported, assigned }: Names): (path: string, line: Line)
   return (path, line) => {
     const name = path.split(".", 1)[0] as string;
     const localTo = (scope: Line | null) => byName.get(name)?.filter((binding) => binding.scope === scope) ?? [];
-    const innermost = closest(line, isDefinition);
-    for (let scope = innermost; scope; scope = scopeOf(scope)) {
-      // A class's names are not seen from the functions in it.
-      if (scope.word === "class" && scope !== innermost) continue;
+    for (let scope = closest(line, isDefinition); scope; scope = scopeOf(scope)) {
+      // A class's names are seen from the headers of the functions in it, but not from their bodies.
+      if (scope.word === "class" && scope !== scopeOf(line)) continue;
       if (locals(scope).includes(name)) return undefined;
       if (localTo(scope).length > 0) return longest(path, localTo(scope));
     }

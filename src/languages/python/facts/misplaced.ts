@@ -2,10 +2,10 @@
 
 import type { Facts } from "../../facts";
 import { closest, functionAround, isAsync, isDefinition, type Line, scopeOf } from "../text/lines";
-import { isString, namesOf, openHeader, takeParameters } from "../text/statements";
-import { advance, cursorAt, END, NAME, NUMBER, STRING, textOf } from "../text/tokens";
+import { isString, namesOf, parametersIn } from "../text/statements";
 import type { File } from "./file";
 import { isImport } from "./imports";
+import { faultOfBounds } from "./statement-bounds";
 
 type Check = (line: Line, file: File) => string | false;
 
@@ -43,35 +43,17 @@ const badImport: Check = (line, { top }) => {
 };
 
 const badParameters: Check = ({ text }) => {
-  const parameters = takeParameters(openHeader(text).inside);
+  const parameters = parametersIn(text);
   const repeated = repeatedIn(namesOf(parameters));
   if (repeated) return `the parameter "${repeated}" is repeated`;
   if (parameters.slice(0, -1).some(({ stars }) => stars === 2)) return 'a parameter follows the one with "**"';
+  if (parameters.filter(({ stars }) => stars === 1).length > 1) return 'only one parameter may have "*"';
+  const isBare = parameters.some(({ name, stars }, at) => stars === 1 && !name && parameters[at + 1]?.stars !== 0);
+  if (isBare) return 'a bare "*" needs a named parameter after it';
   const starred = parameters.findIndex(({ stars }) => stars > 0);
   const positional = parameters.slice(0, starred === -1 ? undefined : starred).filter(({ name }) => name);
   const isOutOfOrder = positional.some(({ hasDefault }, at) => !hasDefault && positional[at - 1]?.hasDefault);
   return isOutOfOrder && "a parameter with a default comes before one without";
-};
-
-const ENDS_VALUE = new Set([NAME, NUMBER, STRING, ")", "]", "}"]);
-const STARTS_STATEMENT = new Set([
-  NAME,
-  NUMBER,
-  ..."return raise pass break continue assert del while try with def class".split(" "),
-]);
-/** These are names elsewhere, and keywords before a name. */
-const SOFT_KEYWORD = /^(match|case|type|lazy|print|exec)$/;
-
-/** The grammar supplies a line feed that was lost between two statements, and leaves no trace of that. */
-const runsOn: Check = ({ word, text }) => {
-  const at = cursorAt(text, SOFT_KEYWORD.test(word) ? word.length : 0);
-  while (at.token !== END) {
-    const endsValue = ENDS_VALUE.has(at.token);
-    advance(at);
-    if (endsValue && STARTS_STATEMENT.has(at.token))
-      return `expected a comma, an operator or a new line before "${textOf(at)}"`;
-  }
-  return false;
 };
 
 const CHECKS = new Map<string, Check>([
@@ -96,7 +78,7 @@ const CHECKS = new Map<string, Check>([
 /** The first such fault in a file that has no other. `plain` lines are known to hold one statement. */
 export function misplacedIn(file: File, plain: ReadonlySet<Line>): Facts["syntaxError"] {
   for (const line of file.lines) {
-    const message = CHECKS.get(line.word)?.(line, file) || (!plain.has(line) && runsOn(line, file));
+    const message = CHECKS.get(line.word)?.(line, file) || (!plain.has(line) && faultOfBounds(line));
     if (message) return { line: file.spanOf(line).line, message, certain: true };
   }
   return null;

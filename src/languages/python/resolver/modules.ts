@@ -38,7 +38,9 @@ export interface Modules {
 const COMPILED = /^\.(([\w-]+\.)?(so|pyd)|pyc|pyx|pxd|pyf|c|cc|cpp|f90|rs|pyx?\.\w+)$/;
 const BUILD_FILES = ["pyproject.toml", "setup.py", "setup.cfg", "meson.build", "CMakeLists.txt"];
 const NATIVE_BUILD = /maturin|setuptools[-_]rust|scikit[-_]build|mesonpy|pybind11|ext_modules|cffi_modules/;
-const EXTENDS_PATH = /\b__path__\s*(\+?=[^=]|:|\.(append|insert|extend))|declare_namespace|\bmeta_path\b/;
+/** `f(__path__=__path__)` only passes it on. */
+const EXTENDS_PATH =
+  /\b__path__\s*(\+?=(?!=|\s*__path__\s*[,)])|:|\.(append|insert|extend))|declare_namespace|\bmeta_path\b/;
 const REGISTERS_MODULE = /\bmodules\[(?:["']([\w.]+)["']|[^\n]*)\]\s*=[^=]|\bmodules\.(?:update|setdefault)/g;
 const RENAMES_FOLDERS = /package[-_]dir|force-include|\.sources\]|^sources\s*=/m;
 

@@ -2,7 +2,7 @@
 // so a fault found here is certain. The grammar forgives bad indentation, and cannot tell its own gaps from broken code.
 
 import type { Range } from "../../spans";
-import type { Line } from "./lines";
+import { HEADERS, LATER_CLAUSES, type Line } from "./lines";
 import { lineEnd, past, seek, stringEnd } from "./strings";
 
 /** After a fault, nothing more is read. */
@@ -32,13 +32,11 @@ interface Reader extends Layout {
 
 const INDENT = /[ \t\f]*/y;
 const GAP = /(?:[ \t\f]|\\\n)*/y;
-const ASYNC = /(?:async\s+)?/y;
+const ASYNC = /(?:async(?:[ \t\f]|\\\n)+)?/y;
 const WORD = /@|[\w\x80-\uffff]*/y;
 const NOTABLE = /[#"'()[\]{}\\\n:;]/g;
 const IN_BRACKETS = /[#"'()[\]{}\\\n]/g;
 const CLOSER: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
-const LATER_CLAUSES = new Set(["elif", "else", "except", "finally"]);
-const HEADERS = new Set([...LATER_CLAUSES, "if", "for", "while", "try", "with", "def", "class"]);
 
 function widthOf(source: string, from: number, to: number): number {
   let width = 0;

@@ -20,6 +20,10 @@ export interface Line extends Range {
   isOutdented: boolean;
 }
 
+export const LATER_CLAUSES = new Set(["elif", "else", "except", "finally"]);
+/** The words that always start a header. `match` and `case` may be names too. */
+export const HEADERS = new Set([...LATER_CLAUSES, "if", "for", "while", "try", "with", "def", "class"]);
+
 export const isDefinition = ({ word }: Line): boolean => word === "def" || word === "class";
 
 export const isAsync = ({ text }: Line): boolean => /^async\b/.test(text);

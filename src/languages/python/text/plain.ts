@@ -3,7 +3,20 @@
 // builds no tree and finds no fault: whatever it does not know is not plain, and is left to the parser.
 
 import type { Line } from "./lines";
-import { advance, type Cursor, cursorAt, END, NAME, NUMBER, STRING, take, textOf } from "./tokens";
+import {
+  AUGMENTED,
+  advance,
+  type Cursor,
+  cursorAt,
+  END,
+  INFIXES,
+  NAME,
+  NUMBER,
+  STRING,
+  setOf,
+  take,
+  textOf,
+} from "./tokens";
 
 /** One of the watched names, with a dot after it and none before. */
 export interface Mention {
@@ -23,10 +36,7 @@ interface Reader {
 type Read = "target" | "value" | null;
 
 const MAX_DEPTH = 40;
-const setOf = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 const PREFIXES = setOf("- + ~");
-const INFIXES = setOf("+ - * / // % ** @ & | ^ << >> < > <= >= == != in");
-const AUGMENTED = setOf("+= -= *= /= //= %= **= @= &= |= ^= <<= >>=");
 const CONSTANTS = setOf(`${NUMBER} None True False ...`);
 
 const takeAny = (at: Cursor, tokens: ReadonlySet<string>): boolean => tokens.has(at.token) && take(at, at.token);

@@ -6,6 +6,7 @@ import {
   cursorAt,
   END,
   hasOnly,
+  NAME,
   NUMBER,
   STRING,
   take,
@@ -51,8 +52,17 @@ function aliasesIn(at: Cursor): string[] {
 
 /** The bare names of a pattern capture. A dotted one is a value, and one before a bracket or "=" is a class or a key. */
 function capturedBy(at: Cursor): string[] {
-  const words = takeUntil(at, ":", "if").match(/"[^"]*"|'[^']*'|[\p{XID_Continue}.]+(\s*[(=])?/gu) ?? [];
-  return words.filter((word) => IDENTIFIER.test(word));
+  const names: string[] = [];
+  const pattern = cursorAt(takeUntil(at, ":", "if"));
+  while (pattern.token !== END) {
+    if (take(pattern, ".")) advance(pattern);
+    else {
+      const isWord = pattern.token === NAME || pattern.token === UNUSUAL;
+      const word = takeText(pattern);
+      if (isWord && IDENTIFIER.test(word) && ![".", "(", "="].includes(pattern.token)) names.push(word);
+    }
+  }
+  return names;
 }
 
 /** The names that a statement or a clause binds, other than by importing or defining. Any block after it is ignored. */
@@ -98,6 +108,8 @@ export function takeParameters(at: Cursor): Parameter[] {
   } while (take(at, ","));
   return parameters;
 }
+
+export const parametersIn = (header: string): Parameter[] => takeParameters(openHeader(header).inside);
 
 export const namesOf = (parameters: Parameter[]): string[] => parameters.flatMap(({ name }) => name || []);
 

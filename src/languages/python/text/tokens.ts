@@ -18,10 +18,15 @@ export interface Cursor {
   end: number;
 }
 
-const KEYWORDS = new Set(
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+const KEYWORDS = setOf(
   `False None True and as assert async await break class continue def del elif else except finally for from global if
-  import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
+  import in is lambda nonlocal not or pass raise return try while with yield`,
 );
+
+export const INFIXES = setOf("+ - * / // % ** @ & | ^ << >> < > <= >= == != in");
+export const AUGMENTED = setOf("+= -= *= /= //= %= **= @= &= |= ^= <<= >>=");
 
 const SPACE = /(?:[ \t\f\n]+|#[^\n]*|\\\n)*/y;
 const WORD = /[\w\x80-\uffff]*/y;
