@@ -80,6 +80,12 @@ describeWith(PYTEST, "a base test that fails on the new code", () => {
           'return {{True|user.get("verified", False)}}',
           'assert gated(dict(name="ann"{{|, verified=True}}))',
         ],
+        [
+          "optioned",
+          "(n, {{twice=False, |}}**rest)",
+          "return n{{ * (1 + twice)|}}",
+          "assert optioned(2) == 2{{\nassert optioned(2, twice=True) == 4|}}",
+        ],
         ["misspelt", "(text)", "return text", 'assert misspelt("a").{{uper|upper}}() == "A"'],
       ],
       "changed_behaviour",

@@ -92,6 +92,10 @@ const lostOptionsIn = memo((comparison: Comparison): ReadonlySet<string> => {
   return parameters.difference(new Set(tokens.map((token) => token.replaceAll('"', "")))).union(unknownNow);
 });
 
+/** The call is given an option that the product has lost, and not merely renamed. */
+export const passesRemovedOption = (comparison: Comparison, call: Call): boolean =>
+  optionsOf(call).some((name) => lostOptionsIn(comparison).has(name) && isRetired(comparison, name));
+
 const removedOption: Evidence = (comparison, test) => {
   const options = new Set(traceOf(comparison.base, test).calls.flatMap(optionsOf));
   return options.size > 0 ? firstTested(comparison, test, options.intersection(lostOptionsIn(comparison))) : undefined;

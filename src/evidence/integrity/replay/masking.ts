@@ -10,6 +10,7 @@ import type { TestResult } from "../../../trial/trial";
 import type { Comparison, EditedTest } from "../comparison";
 import { type CheckFate, isLost, ownChecks } from "../fates";
 import { lostRows } from "../reduced/dropped-rows";
+import { passesRemovedOption } from "../reduced/with-code";
 import type { Suspicion } from "../suspicion";
 import type { TracedCheck } from "../trace/model";
 import { callsIn, claimOf, holdsPart } from "../trace/values";
@@ -139,6 +140,9 @@ function ofLostChecks(hidden: Hidden, edited: EditedTest, comparison: Comparison
   const fates = failingFates(edited, failure);
   const lost = fates.filter(isLost);
   if (lost.every(({ base }) => readsRemovedField(base, failure, comparison))) return null;
+  const wentWithOption = ({ base }: CheckFate) =>
+    callsIn(base.subject).some((call) => passesRemovedOption(comparison, call));
+  if (edited.fates().filter(isLost).every(wentWithOption)) return null;
   const holdsToNewCode = needsNewCode(hidden, edited.head);
   if (holdsToNewCode && (lost.length < fates.length || lost.some((each) => makesUpFor(edited, each)))) return null;
 
