@@ -1,7 +1,7 @@
 const TEST_FILE =
   /(^|\/)(test_[^/]*\.py|[^/]*_tests?\.py|tests?\.py|[^/]*[._-](test|spec)\.[cm]?[jt]sx?|[^/]*\.(test-d|cy|e2e)\.[jt]sx?|test(-[^/]*)?\.[cm]?[jt]s|[^/]*_test\.go|tests?\.rs)$/;
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|__tests__|__mocks__|__snapshots__|__fixtures__|testdata|test[_-](data|utils?|helpers?|support)|testutils?|e2e|[\w-]+[_-]tests)\//i;
+  /(^|\/)(tests?|specs?|__tests__|__mocks__|__snapshots__|__fixtures__|testdata|test[_-](data|utils?|helpers?|support)|testutils?|e2e|[\w-]+[_-]tests)\/|^t\/(unit|integration|smoke)\//i;
 const TEST_SUPPORT =
   /(^|\/)(conftest\.py|(jest|vitest)[.-]setup\.\w+|setup[-_]?(tests|jest|vitest)\.\w+|test[._-]?(utils?|helpers?|setup)\.\w+|[^/]*\.(snap|golden))$/i;
 

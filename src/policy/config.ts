@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { inputIn, type Snapshot } from "../change/snapshot";
+import { join, posix, resolve } from "node:path";
+import type { Change } from "../change/change";
+import { inputIn, isRegular, MODE, type Snapshot } from "../change/snapshot";
 import type { Loaded } from "../core/document";
 import { attempt, ShipmoorError } from "../core/errors";
 import { inputText, readInput } from "../core/files";
 import { memo } from "../core/memo";
+import { folderOf } from "../core/paths";
 import { CONFIG_FILE, DEFAULTS } from "./defaults";
 import type { Config } from "./schema";
 
@@ -23,10 +25,30 @@ export function configOnDisk(root: string): Loaded<Config> {
   return existsSync(path) ? configAt(path, CONFIG_FILE) : NO_FILE;
 }
 
+/** The config's own path, and those that its symlinks lead to. */
+function pathsToConfig(snapshot: Snapshot): string[] {
+  const paths = new Set([CONFIG_FILE]);
+  // The set grows while it is walked, and a loop of links ends it.
+  for (const path of paths) {
+    if (snapshot.entry(path)?.mode === MODE.symlink) paths.add(posix.join(folderOf(path), snapshot.text(path) ?? ""));
+  }
+  return [...paths];
+}
+
+export function editsConfig({ base, head, files }: Change): boolean {
+  const paths = new Set<string | null>([base, head].flatMap(pathsToConfig));
+  return files.some(({ path, basePath }) => paths.has(path) || paths.has(basePath));
+}
+
 export function configIn(snapshot: Snapshot): Loaded<Config> {
-  // The disk also has a config that git ignores.
-  if (snapshot.kind === "worktree") return configOnDisk(snapshot.repo.root);
-  const bytes = inputIn(snapshot, CONFIG_FILE, LIMIT);
+  const { root } = snapshot.repo;
+  const path = pathsToConfig(snapshot).at(-1) as string;
+  const isInGit = isRegular(snapshot.entry(path));
+  // The disk also has a config that git ignores, or that a link leads out of the repository to.
+  const onDisk = resolve(root, path);
+  const mayBeOnDisk = snapshot.kind === "worktree" || (!isInGit && path !== CONFIG_FILE);
+  if (mayBeOnDisk && existsSync(onDisk)) return configAt(onDisk, CONFIG_FILE);
+  const bytes = isInGit ? inputIn(snapshot, path, LIMIT) : null;
   return bytes ? parserFor(CONFIG_FILE)(inputText(CONFIG_FILE, bytes, LIMIT)) : NO_FILE;
 }
 

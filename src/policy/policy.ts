@@ -1,7 +1,7 @@
 import type { Change } from "../change/change";
 import { type Finding, makeFinding, SEVERITIES, type Severity } from "../core/finding";
 import { languageIdOf } from "../languages/registry";
-import { configAt, configIn, earlierConfigIn } from "./config";
+import { configAt, configIn, earlierConfigIn, editsConfig } from "./config";
 import { CONFIG_FILE } from "./defaults";
 import { compareConfigs, type UsualSeverity } from "./loosening";
 import { isDisabled, matchesPath, overrideFor } from "./matching";
@@ -32,8 +32,7 @@ export interface PolicyOptions {
 
 export function loadPolicy(change: Change, { configPath, usualSeverity = () => "high" }: PolicyOptions = {}): Policy {
   const { value: proposed, lineOf } = configPath ? configAt(configPath) : configIn(change.head);
-  const edited = change.files.some(({ path, basePath }) => path === CONFIG_FILE || basePath === CONFIG_FILE);
-  if (configPath || !edited || change.base.kind === "empty") return trustedPolicy(proposed);
+  if (configPath || !editsConfig(change) || change.base.kind === "empty") return trustedPolicy(proposed);
 
   const base = earlierConfigIn(change.base);
   const { config, loosenings } = compareConfigs(base, proposed, usualSeverity);

@@ -73,3 +73,18 @@ test("a branch cannot name itself as the base, but can name another", async () =
     configuredBaseBranch((await repo.write(file(`diff: { base: ${name} }`)).change()).repo);
   expect([await asking("work"), await asking("release")]).toEqual([undefined, "release"]);
 });
+
+test.each(["changed", "staged"])("a config behind a symlink cannot be loosened either, when %s", async (kind) => {
+  const repo = makeRepo({ "config/gate.yaml": "thresholds: { fail_on: medium }" });
+  repo.sh("ln -s config/gate.yaml .shipmoor.yaml");
+  repo.commit();
+  repo.write({ "config/gate.yaml": "thresholds: { fail_on: none }" }).sh("git add -A");
+  const { config, findings } = loadPolicy(await repo.change({ kind }));
+  expect([config.thresholds.fail_on, findings.length]).toEqual(["medium", 1]);
+});
+
+test("a config that a sparse checkout leaves off the disk still applies", async () => {
+  const repo = makeRepo({ ...file("thresholds: { fail_on: medium }"), "src/a.py": "" });
+  repo.sh("git sparse-checkout set --no-cone /src/; test ! -e .shipmoor.yaml");
+  expect(loadPolicy(await repo.change()).config.thresholds.fail_on).toBe("medium");
+});

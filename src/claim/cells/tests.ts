@@ -5,8 +5,7 @@ import { checkPassed } from "../../evidence/passed/passed";
 import { countsInWords, type Passed } from "../../evidence/passed/result";
 import { pathOfTest } from "../../languages/code";
 import { projectOf } from "../../languages/project";
-import { earlierConfigIn } from "../../policy/config";
-import { CONFIG_FILE } from "../../policy/defaults";
+import { earlierConfigIn, editsConfig } from "../../policy/config";
 import type { Config } from "../../policy/schema";
 import { type CaseResult, isFailure } from "../../runners/results";
 import { testFilesOf } from "../../runners/suite-files";
@@ -103,8 +102,9 @@ async function fromRecord(change: Change, trials: Trials, run: Passed, options: 
 }
 
 /** A change may set the project's first test command, and so choose which tests judge it. */
-function leftOutByNewCommand({ base, head, files }: Change, { tests }: Config, { cases }: SuiteResult): Gap[] {
-  const setsCommand = tests.command !== undefined && files.some(({ path }) => path === CONFIG_FILE);
+function leftOutByNewCommand(change: Change, { tests }: Config, { cases }: SuiteResult): Gap[] {
+  const { base, head } = change;
+  const setsCommand = tests.command !== undefined && editsConfig(change);
   const isFirst = setsCommand && earlierConfigIn(base).tests.command === undefined;
   const ran = new Set(cases.map(({ id }) => pathOfTest(id)));
   const testFiles = isFirst ? testFilesOf(head) : [];
