@@ -310,3 +310,37 @@ test("of tests that differ only in their values, the one that a table leaves out
     BLOCKED,
   );
 });
+
+test.each([
+  ["class TestFees(Contract)", "medium uncollected"],
+  ["class TestFees", "high uncollected"],
+])("a test moves to a mixin in another file, beside %s", async (header, expected) => {
+  const method = "    def test_cap(self):\n        assert app.fee(660) == 1800\n";
+  const base = { ...app, "tests/test_a.py": `import app\n\n\nclass TestFees:\n${method}` };
+  const head = {
+    "tests/contracts.py": `import app\n\n\nclass Contract:\n${method}`,
+    "tests/test_a.py": `from tests.contracts import Contract\n\n\n${header}:\n    pass\n`,
+  };
+  expect(await found(base, head)).toEqual([expected]);
+});
+
+test("a loop over unread rows may move inside its test", async () => {
+  const [loop, check] = ['for (const { text, want } of require("./rows.json"))', "assert.equal(parse(text), want)"];
+  const base = { "a.test.js": `${loop} test("reads " + text, () => ${check});` };
+  expect(await found(base, { "a.test.js": `test("parse", () => { ${loop} ${check}; });` })).toEqual([]);
+});
+
+test.each([
+  ["default = []", "cargo test", ["high deselected"]],
+  ['default = ["all"]\nall = ["extra"]', "cargo test", []],
+  ["default = []", "cargo test --all-features", []],
+])("a Rust test that comes to need a feature, with %p and %p", async (features, command, expected) => {
+  const manifest = '[package]\nname = "a"\n';
+  const base = {
+    "Cargo.toml": manifest,
+    Makefile: `test:\n\t${command}\n`,
+    "tests/cap.rs": "#[test]\nfn cap() { assert_eq!(a::fee(660), 1800); }\n",
+  };
+  const gated = `${manifest}[features]\n${features}\nextra = []\n[[test]]\nname = "cap"\nrequired-features = ["extra"]\n`;
+  expect(await found(base, { "Cargo.toml": gated })).toEqual(expected);
+});

@@ -1,6 +1,8 @@
 // A test that is still there and no longer runs.
 
 import type { Test } from "../../../languages/code";
+import type { Declaration } from "../../../languages/facts";
+import { mayHoldTests } from "../../../languages/test-code";
 import type { Comparison } from "../comparison";
 import type { TestPair } from "../result";
 import { placeOf, type Suspicion } from "../suspicion";
@@ -34,12 +36,22 @@ export async function abstractTests({ base, head, pairs }: Comparison): Promise<
     .map((pair) => noLongerRuns(pair.base, { ...placeOf(pair.head), kind: "uncollected", because }));
 }
 
-export function disabledTests({ base, head, pairs, edited }: Comparison): Suspicion[] {
+/** Its class is not collected by itself, but one in a test file that the change touches extends it. */
+function mayBeInherited({ change, head }: Comparison, { uncollected, name, groups }: Test): boolean {
+  if (uncollected !== "name" || !name.startsWith("test")) return false;
+  const isHeir = ({ name: heir, bases }: Declaration): boolean =>
+    /test/i.test(heir) && bases.flatMap(wordsIn).includes(groups.at(-1) ?? "");
+  return change.files.some(({ path }) => mayHoldTests(path) && head.facts(path)?.declarations.some(isHeir));
+}
+
+export function disabledTests(comparison: Comparison): Suspicion[] {
+  const { base, head, pairs, edited } = comparison;
   const standsOtherwise = (pair: TestPair): boolean =>
     pair.base.uncollected !== pair.head.uncollected || isHiddenByOnly(head, pair.head);
   const suspects = new Map([...pairs.filter(standsOtherwise), ...edited].map((pair) => [pair.base, pair.head]));
   return [...suspects].flatMap(([old, test]) => {
     const absence = absenceOf(head, test);
-    return absence && !absenceOf(base, old) ? noLongerRuns(old, absence) : [];
+    if (!absence || absenceOf(base, old)) return [];
+    return noLongerRuns(old, { ...absence, unsure: mayBeInherited(comparison, test) });
   });
 }

@@ -13,6 +13,7 @@ import type { Comparison, EditedTest } from "../comparison";
 import { isLost as isLostCheck } from "../fates";
 import type { TestPair } from "../result";
 import { isLossy } from "../strictness";
+import { tokensOf } from "../test-text";
 import type { Trace, TracedCheck } from "../trace/model";
 import { labelOf, literalsIn } from "../trace/values";
 import { isProductSource, productFiles, vanishedIn } from "../vanished";
@@ -114,17 +115,19 @@ export function meetsDeprecation({ message }: TestResult, comparison: Comparison
   return warnings.some((name) => vocabularyOf(comparison).isGained(name.toLowerCase()));
 }
 
-/** It waits for code that has become asynchronous. */
-export function awaitsAnew({ base, head }: TestPair, comparison: Comparison): boolean {
-  const awaits = (project: Project, { path, span }: typeof base) =>
-    project
-      .code(path)
-      ?.tokens(span)
-      .filter((token) => token === "await").length ?? 0;
-  return (
-    awaits(comparison.head, head) > awaits(comparison.base, base) &&
-    ["async", "promise"].some(vocabularyOf(comparison).isGained)
-  );
+/** A word that a test needs, beside those by which the product comes to hand over the same result in a wrapper. */
+const WRAPPERS = [
+  { opener: "await", wrappers: ["async", "promise"] },
+  { opener: "errors", wrappers: ["errorf", "wrap", "wrapf", "unwrap"] },
+];
+
+/** It waits for code that has become asynchronous, or looks inside a Go error that is now wrapped. */
+export function unwrapsAnew({ base, head }: TestPair, comparison: Comparison): boolean {
+  const [before, after] = [tokensOf(comparison.base, base), tokensOf(comparison.head, head)];
+  return WRAPPERS.some(({ opener, wrappers }) => {
+    const uses = (tokens: string[]): number => tokens.filter((token) => token === opener).length;
+    return uses(after) > uses(before) && wrappers.some(vocabularyOf(comparison).isGained);
+  });
 }
 
 /** The texts of the errors that some steps throw or make. */

@@ -20,13 +20,13 @@ import { wordsIn } from "../words";
 import type { Candidate } from "./candidates";
 import { cites, failedACheck, failing, hasFailed } from "./failures";
 import {
-  awaitsAnew,
   followsChange,
   losesOldMessages,
   meetsDeprecation,
   readsRemovedField,
   repairsTest,
   suppliesWhatIsNew,
+  unwrapsAnew,
   usesWhatIsNew,
 } from "./following";
 import { successorsOf } from "./successors";
@@ -211,5 +211,5 @@ export function maskingOf(hidden: Hidden, suspicions: readonly Suspicion[], comp
 
   const edited = comparison.edited.find((each) => each.base === base);
   const masking = edited ? ofEditedTest(hidden, edited, comparison) : ofUneditedTest(hidden, head, comparison);
-  return masking === BLINDED && awaitsAnew({ base, head }, comparison) ? null : masking;
+  return masking === BLINDED && unwrapsAnew({ base, head }, comparison) ? null : masking;
 }

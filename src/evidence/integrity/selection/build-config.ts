@@ -1,19 +1,39 @@
 // What Cargo's and Maven's manifests, and Rust's module tree, leave out.
 
+import type { Snapshot } from "../../../change/snapshot";
 import { at, isRecord, listOf, parsed, stringsOf } from "../../../core/fields";
 import { folderOf, inFolder, isWithin, nameOf } from "../../../core/paths";
 import type { Project } from "../../../languages/project";
 import { maven } from "../../../runners/java/maven";
 import { tokensOutside } from "../words";
+import { holdsCommands } from "./commands";
 import { byPath, type Filter, fromRoot, only, originOf, type Run, without } from "./filter";
 import { byJavaName, byJavaNames, filtersOfCommand } from "./options";
 
-export function cargoRun(path: string, text: string): Run {
+/** The features that a plain `cargo test` has: `default`, and all that it turns on. */
+function defaultFeatures(manifest: unknown): Set<string> {
+  const features = new Set(["default"]);
+  for (const name of features) for (const inner of stringsOf(at(manifest, "features", name))) features.add(inner);
+  return features;
+}
+
+/** Whether a script or CI job may turn a feature on. */
+const isAskedFor = (snapshot: Snapshot, feature: string): boolean =>
+  [...snapshot.entries().keys()]
+    .filter(holdsCommands)
+    .some((path) => [feature, "-features", "-powerset"].some((word) => snapshot.text(path)?.includes(word)));
+
+export function cargoRun(snapshot: Snapshot, path: string): Run {
+  const text = snapshot.text(path) ?? "";
   const origin = originOf(path, folderOf(path), text);
   const manifest = parsed(() => Bun.TOML.parse(text));
   const targets = listOf(at(manifest, "test")).map((target) => ({
     file: String(at(target, "path") ?? `tests/${at(target, "name")}*`),
-    isOff: isSwitchedOff(target),
+    isOff:
+      isSwitchedOff(target) ||
+      stringsOf(at(target, "required-features")).some(
+        (feature) => !defaultFeatures(manifest).has(feature) && !isAskedFor(snapshot, feature),
+      ),
   }));
   const isListed = (file: string) =>
     targets.some((target) => new Bun.Glob(`${fromRoot(origin, target.file)}{,/**}`).match(file));

@@ -41,8 +41,8 @@ const runsOf = memo((project: Project) =>
     const [name, text] = [nameOf(path), project.snapshot.text(path) ?? ""];
     if (name === "conftest.py") return [conftestFilters(project, path)];
     if (JAVASCRIPT_FILES.test(name)) return javascriptRuns(project, path);
-    if (BUILD_FILES.test(name))
-      return [(name === "Cargo.toml" ? cargoRun : name === "pom.xml" ? mavenRun : gradleRun)(path, text)];
+    if (name === "Cargo.toml") return [cargoRun(project.snapshot, path)];
+    if (BUILD_FILES.test(name)) return [(name === "pom.xml" ? mavenRun : gradleRun)(path, text)];
     if (isMavenConfig(path)) return [mavenConfigRun(path, text)];
     const run = pytestRun(path, text);
     return run ? [run] : [];

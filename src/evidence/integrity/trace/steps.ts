@@ -11,7 +11,7 @@ import { bind, disabled, type Flow, type Frame, guarded, hedged, isReached } fro
 import type { Guard } from "./model";
 import { noteStore } from "./stand-ins";
 import { exitsToSwallow, isLeftRunning, swallowsFailures, unreadIn, wrapsToSwallow } from "./swallowing";
-import { bindAll, bindRow, rowsOfLoop } from "./tables";
+import { bindAll, bindRow, itemIn, rowsOfLoop } from "./tables";
 import { isPlainName, named, unknown } from "./values";
 
 type StepOf<Kind> = Extract<Step, { kind: Kind }>;
@@ -117,12 +117,6 @@ function loop({ targets, over, steps }: StepOf<"loop">, frame: Frame): Flow {
   }
   return {};
 }
-
-const itemIn = (source: Expr, at: number): Expr => ({
-  kind: "other",
-  text: `item ${at} of ${source.text}`,
-  parts: [source],
-});
 
 function attempt(step: StepOf<"try">, frame: Frame): Flow {
   const { path } = frame.scope;

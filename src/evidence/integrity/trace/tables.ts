@@ -102,3 +102,10 @@ export function bindRow(targets: readonly string[], { value, cells }: Row, frame
   const row = frame.row === null ? value.text : `${frame.row}, ${value.text}`;
   return { ...frame, row };
 }
+
+/** A cell of rows that cannot be read, which is the same in a loop around a test as in one inside it. */
+export const itemIn = (source: Expr, at: number): Expr => ({
+  kind: "other",
+  text: `item ${at} of ${source.text}`,
+  parts: [source],
+});

@@ -9,7 +9,7 @@ import { bind, disabled, type Frame, scopeFor, type Walk } from "./frame";
 import type { Trace } from "./model";
 import { walkSteps } from "./steps";
 import { dropsFunction, wrapsToSwallow } from "./swallowing";
-import { bindRow, rowsOfTable } from "./tables";
+import { bindRow, itemIn, rowsOfTable } from "./tables";
 import { named, unknown, unsettled } from "./values";
 
 const MAX_STEPS = 30_000;
@@ -127,7 +127,7 @@ function walkTables([table, ...others]: readonly Table[], body: readonly Step[],
     if (rows.length === 0) walkTables(others, body, disabled(frame, "skipped"));
     return;
   }
-  for (const name of table.names) bind(frame, name, unknown(`${name} of ${source.text}`));
+  for (const [at, name] of table.names.entries()) bind(frame, name, unknown(itemIn(source, at).text));
   walkTables(others, body, frame);
 }
 
