@@ -63,6 +63,7 @@ describe("exports", () => {
   });
 
   test("stay closed when globals are only read", () => {
+    expect(read('"""\n>>> exec(code)\n"""\n# globals().update(x)\na = 1').exports.open).toBe(false);
     expect(read("a = globals()['b']\nc = 'd' in globals() or globals().get('e')").exports.open).toBe(false);
   });
 

@@ -11,7 +11,19 @@ import { type ImportBinding, isImport } from "./imports";
 const MAKES_NAMES =
   /(?<!\bin |\*\*)\bglobals\(\)(?!\.(get|items|keys|values|copy)\(|\[[^=\n]*$)|\bmodules\[__name__\]|\bmodules\.get\(__name__|\bimport_module\(__name__\)|\bglobal_enum\b|\._convert_\(/m;
 /** The same, but only outside functions. */
-const MAKES_LOCAL_NAMES = /\b(exec\(|(locals|vars)\(\)|\w+\([^()\n]*\b__name__\s*,)/g;
+const MAKES_LOCAL_NAMES = /\b(exec\(|(locals|vars)\(\)|\w+\([^()\n]*\b__name__\s*,)/;
+/** A file with none of these matches neither. */
+const SIGNS = [
+  "globals()",
+  "[__name__]",
+  "(__name__",
+  "__name__,",
+  "global_enum",
+  "._convert_",
+  "exec(",
+  "locals(",
+  "vars(",
+];
 
 /** The names in `if name == "a":` or `if name in ("a", "b"):`. Null for any other condition. */
 function namesTested({ text, word }: Line, parameter: string | undefined): string[] | null {
@@ -54,7 +66,22 @@ export function straysIn({ lines }: File, assignments: Placed[]): Stray[] {
   ];
 }
 
-export function exportsOf(facts: Facts, globals: Binding[], strays: Stray[], imported: ImportBinding[]): Exports {
+function makesNames({ source }: Facts, lines: Line[]): boolean {
+  if (!SIGNS.some((word) => source.includes(word))) return false;
+  const runsOnLoad = (line: Line): boolean => line.word !== "def" && line.word !== "@" && !functionAround(line);
+  return lines.some(
+    (line) =>
+      !isString(line.text) && (MAKES_NAMES.test(line.text) || (runsOnLoad(line) && MAKES_LOCAL_NAMES.test(line.text))),
+  );
+}
+
+export function exportsOf(
+  facts: Facts,
+  { lines }: File,
+  globals: Binding[],
+  strays: Stray[],
+  imported: ImportBinding[],
+): Exports {
   const importedNames = imported.flatMap(({ name, scope }) => (scope === null ? name : []));
   const served = globals
     .filter(({ name }) => name === "__getattr__")
@@ -65,14 +92,6 @@ export function exportsOf(facts: Facts, globals: Binding[], strays: Stray[], imp
     ...strays.flatMap(({ name, isGlobal }) => (isGlobal ? name : [])),
     ...served.flatMap((each) => each ?? []),
   ];
-  const { source, functions } = facts;
-  const isOutsideFunctions = ({ index }: { index: number }) =>
-    !functions.some(({ span }) => span.start <= index && index < span.end);
-  const mentions = (...words: string[]): boolean => words.some((word) => source.includes(word));
-  const open =
-    served.includes(null) ||
-    importedNames.includes("__getattr__") ||
-    (mentions("globals()", "[__name__]", "(__name__", "global_enum", "._convert_") && MAKES_NAMES.test(source)) ||
-    (mentions("exec(", "locals(", "vars(", "__name__,") && source.matchAll(MAKES_LOCAL_NAMES).some(isOutsideFunctions));
+  const open = served.includes(null) || importedNames.includes("__getattr__") || makesNames(facts, lines);
   return { names: [...new Set(names)], open };
 }

@@ -68,7 +68,7 @@ function gather(facts: Facts, file: File, imported: ImportBinding[], mentions: M
   }));
   facts.marks = marksIn(file, nodes);
   facts.declarations = declarationsOf(file, globals);
-  facts.exports = exportsOf(facts, globals, strays, imported);
+  facts.exports = exportsOf(facts, file, globals, strays, imported);
   const assigned = new Set([...globals, ...strays].map(({ name }) => name));
   addMembers(facts, file, { imported, assigned }, mentions, ofKind("attribute"));
 }
@@ -83,6 +83,6 @@ export function outline(path: string, source: string): Facts {
     file,
     globals.filter(({ line }) => line.word !== "class"),
   );
-  facts.exports = exportsOf(facts, globals, [], addImports(facts, file));
+  facts.exports = exportsOf(facts, file, globals, [], addImports(facts, file));
   return facts;
 }
