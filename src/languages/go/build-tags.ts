@@ -2,7 +2,8 @@
 
 import { nameOf } from "../../core/paths";
 import type { Expr } from "../code";
-import { dottedName, nameExpr, operatorExpr } from "../exprs";
+import { holds, parseCondition } from "../conditions";
+import { dottedName } from "../exprs";
 import type { Facts } from "../facts";
 import { allExprs } from "../walk";
 
@@ -12,24 +13,7 @@ const PROCESSORS = "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc6
   " ",
 );
 
-function parseConstraint(text: string): Expr {
-  const words = text.match(/&&|\|\||[!()]|[\w.]+/g)?.reverse() ?? [];
-  const take = (word: string): boolean => words.at(-1) === word && !!words.pop();
-  function series(sign: string, operator: string, operand: () => Expr): Expr {
-    let left = operand();
-    while (take(sign)) left = operatorExpr(operator, left, operand());
-    return left;
-  }
-  function single(): Expr {
-    if (take("!")) return operatorExpr("not", single());
-    if (!take("(")) return nameExpr(words.pop() ?? "");
-    const inner = whole();
-    take(")");
-    return inner;
-  }
-  const whole = (): Expr => series("||", "or", () => series("&&", "and", single));
-  return whole();
-}
+const SIGNS: Record<string, string> = { "&&": " and ", "||": " or ", "!": " not " };
 
 function writtenConstraints({ comments, source }: Facts): string[] {
   const header = [];
@@ -56,17 +40,11 @@ function namedConstraints(path: string): string[] {
 /** The condition under which the file is built; null when it always is. */
 export function constraintOf(facts: Facts): Expr | null {
   const all = [...writtenConstraints(facts), ...namedConstraints(facts.path)];
-  return all.length > 0 ? parseConstraint(all.map((each) => `(${each})`).join("&&")) : null;
+  const joined = all.map((each) => `(${each})`).join("&&");
+  return joined ? parseCondition(joined.replace(/&&|\|\||!/g, (sign) => SIGNS[sign] as string)) : null;
 }
 
 export const tagsIn = (constraint: Expr): string[] => [...allExprs(constraint)].map(dottedName).filter(Boolean);
-
-function holds(constraint: Expr, isSet: (tag: string) => boolean): boolean {
-  if (constraint.kind !== "operator") return isSet(dottedName(constraint));
-  const results = constraint.operands.map((operand) => holds(operand, isSet));
-  if (constraint.operator === "or") return results.includes(true);
-  return constraint.operator === "not" ? !results[0] : !results.includes(false);
-}
 
 /** Whether some platform builds the file with no `-tags` flag. The answer is the same on every machine. */
 export function isBuiltByDefault(constraint: Expr): boolean {

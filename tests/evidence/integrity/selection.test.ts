@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { iniSections } from "../../../src/core/ini";
-import { parseKeywords } from "../../../src/runners/python/keywords";
+import { holds, parseCondition } from "../../../src/languages/conditions";
 import { integrityOf, summaryOf } from "./support";
 
 const TESTS = {
@@ -115,10 +115,10 @@ test("keyword expressions mean what they say", () => {
     ),
   }));
   fc.assert(
-    fc.property(expression, ({ text, value }) => parseKeywords(text)((word) => word === "yes") === value),
+    fc.property(expression, ({ text, value }) => holds(parseCondition(text), (word) => word === "yes") === value),
     { seed: 1 },
   );
-  expect(["a and", "(a", "a b", "not"].map(parseKeywords)).toEqual([null, null, null, null]);
+  expect(["a and", "(a", "a b", "not"].map(parseCondition)).toEqual([null, null, null, null]);
 });
 
 test("INI values survive continuation lines and comments", () => {

@@ -1,7 +1,7 @@
 // What a runner's command line leaves out.
 
 import type { Test } from "../../../languages/code";
-import { parseKeywords } from "../../../runners/python/keywords";
+import { holds, parseCondition } from "../../../languages/conditions";
 import type { Invocation, Runner } from "../../../runners/runner";
 import { UNKNOWN } from "../../../runners/shell-line/state";
 import {
@@ -43,17 +43,17 @@ const byRustName =
 const label: Reader = (value) => (test) => value.split(",").some((tag) => test.labels.includes(tag.trim()));
 
 const keywords: Reader = (value) => {
-  const expression = parseKeywords(value);
+  const expression = parseCondition(value);
   return (
     expression &&
     (({ id, labels }) =>
-      expression((word) => [id, ...labels].some((each) => each.toLowerCase().includes(word.toLowerCase()))))
+      holds(expression, (word) => [id, ...labels].some((each) => each.toLowerCase().includes(word.toLowerCase()))))
   );
 };
 
 const marks: Reader = (value) => {
-  const expression = parseKeywords(value);
-  return expression && (({ labels }) => expression((word) => labels.includes(word)));
+  const expression = parseCondition(value);
+  return expression && (({ labels }) => holds(expression, (word) => labels.includes(word)));
 };
 
 /** A class, a path pattern or `FooTest#method`. */

@@ -2,7 +2,7 @@
 // them is only words and punctuation.
 
 import { oneLine } from "../../../core/text";
-import { contains, type Range } from "../../spans";
+import { contains, countWhile, type Range } from "../../spans";
 import type { Node } from "../ast";
 import type { Tree } from "../tree";
 
@@ -56,15 +56,8 @@ export function lex(tree: Tree): Token[] {
 }
 
 /** The index of the first token that starts at or after `offset`. */
-export function indexFrom(tokens: readonly Token[], offset: number): number {
-  let [low, high] = [0, tokens.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((tokens[middle] as Token).start < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+export const indexFrom = (tokens: readonly Token[], offset: number): number =>
+  countWhile(tokens, ({ start }) => start < offset);
 
 /** The parentheses that formatters add and remove: around a lone parameter, and a value that spans lines. */
 function optionalParentheses(tree: Tree, tokens: readonly Token[]): Set<Token> {
