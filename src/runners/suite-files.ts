@@ -8,9 +8,9 @@ import { isTestCode } from "../languages/test-code";
 import { RUNNERS } from "./index";
 import type { Runner } from "./runner";
 
-/** What is there to be read or copied, or belongs to someone else. */
+/** What is there to be read or copied, or belongs to someone else. A Go folder is a package, whatever its name. */
 const BYSTANDERS =
-  /(^|\/)(examples?|samples?|benchmarks?|_*fixtures?_*|testdata|vendor|third_party|node_modules)\/|^(docs?|templates?)\//;
+  /(^|\/)(examples?|samples?|benchmarks?|_*fixtures?_*|testdata|vendor|third_party|node_modules)\/|^(docs?|templates?)\/(?!.*\.go$)/;
 /** A whole package in one of these is not the project's own either, but source may have a folder of that name. */
 const ASIDE = /(?<!(^|\/)(apps|crates|libs|packages))\/(docs?|templates?)\//;
 

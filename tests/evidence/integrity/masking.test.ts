@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { checkIntegrity } from "../../../src/evidence/integrity/integrity";
 import { loadPolicy } from "../../../src/policy/policy";
 import { makeRepo } from "../../support/repo";
-import { describeWith, PYTEST } from "../../support/toolchains";
+import { describeWith, GO, PYTEST } from "../../support/toolchains";
 import { withTrials } from "../../support/trials";
 
 const indented = (lines) => lines.replace(/^/gm, "    ");
@@ -138,5 +138,19 @@ def pytest_pycollect_makeitem(name):
 `;
     const head = { ...filesOf(rows, 1), "tests/conftest.py": hook };
     expect(await replayed(filesOf(rows, 0), head)).toEqual({ left_out: "masked_failure" });
+  });
+});
+
+describeWith(GO, "an error that is now wrapped", () => {
+  const files = (result, differs, uses) => ({
+    "go.mod": "module a\n\ngo 1.21\n",
+    "a.go": `package a\n\nimport "fmt"\n\ntype full struct{}\n\nfunc (full) Error() string { return fmt.Sprint("full") }\n\nvar ErrFull error = full{}\n\nfunc Put() error { return ${result} }\n`,
+    "a_test.go": `package a\n\nimport (\n\t${uses}\n\t"testing"\n)\n\nfunc TestPut(t *testing.T) {\n\tif err := Put(); ${differs} {\n\t\tt.Fatal(err)\n\t}\n}\n`,
+  });
+
+  test("may be looked for with errors.Is", async () => {
+    const base = files("ErrFull", "err != ErrFull", "");
+    const head = files('fmt.Errorf("put: %w", ErrFull)', "!errors.Is(err, ErrFull)", '"errors"');
+    expect(Object.values(await replayed(base, head))).toEqual(["changed_behaviour"]);
   });
 });

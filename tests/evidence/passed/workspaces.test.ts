@@ -78,3 +78,10 @@ test.each([
   hook(repo, eventFor(repo, "npm test --workspaces", { output, code: 1 }));
   expect(passedIn(repo)).toMatchObject({ status: "failed", counts: counts(3, 1), failing });
 });
+
+test("a Go package called doc is part of the suite", () => {
+  const tests = (name) => `package ${name}\n\nimport "testing"\n\nfunc TestIt(t *testing.T) {}\n`;
+  const repo = makeRepo({ "go.mod": "module a\n", "a_test.go": tests("a"), "doc/doc_test.go": tests("doc") });
+  hook(repo, eventFor(repo, "go test .", { output: "ok  \ta\t0.1s\n" }));
+  expect(passedIn(repo)).toMatchObject({ status: "partial", reason: expect.stringContaining("doc/doc_test.go") });
+});
