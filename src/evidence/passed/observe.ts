@@ -81,8 +81,14 @@ export async function observe(finished: Finished, tree: WorkTree, opaque: ShellS
 
 function opaqueRun(finished: Finished, scene: Scene): Run | string {
   const selection = { ...EVERYTHING, targets: [oneLine(finished.command)] };
-  const seen = RUNNERS.filter((runner) => runner.readConsole(scene.output));
-  const run = seen.reduce((sum, runner) => add(sum, runner, scene), blankRun(finished, selection, []));
+  const seen = RUNNERS.flatMap((runner) => {
+    const report = runner.readConsole(scene.output);
+    return report ? { runner, report } : [];
+  });
+  const run = seen.reduce(
+    (sum, { runner, report }) => add(sum, runner, report, scene),
+    blankRun(finished, selection, []),
+  );
   return judged(run, seen.length > 0, scene.tests, finished, scene);
 }
 
@@ -106,9 +112,8 @@ function idOf(name: TestName, { snapshot, tests }: Scene): string[] {
 }
 
 /** Adds the totals that a runner printed. */
-function add(run: Run, runner: Runner, scene: Scene): Run {
+function add(run: Run, runner: Runner, { counts, failed, narrowed }: ConsoleReport, scene: Scene): Run {
   const { snapshot, output } = scene;
-  const { counts, failed, narrowed } = runner.readConsole(output) as ConsoleReport;
   const { filters, folder } = run.selection;
   // Leaving tests out is no surprise when the command or the project's own options ask for it. Stopping early is.
   const isAsked = (): boolean =>
@@ -136,10 +141,10 @@ async function runOf(group: TestStep[], finished: Finished, scene: Scene, suite:
   if (parts.some(({ selection }) => isOutside(selection))) return OUTSIDE;
   const steps = group.map(({ step }) => step);
   const { runner } = group[0] as TestStep;
-  const hasTotals = runner.readConsole(scene.output) !== null;
+  const report = runner.readConsole(scene.output);
   const files = [...new Set(parts.flatMap((part) => part.files))];
   const blank = blankRun(finished, joinSelections(parts.map(({ selection }) => selection)), files);
-  const run = judged(hasTotals ? add(blank, runner, scene) : blank, hasTotals, steps, finished, scene);
+  const run = judged(report ? add(blank, runner, report, scene) : blank, report !== null, steps, finished, scene);
   if (typeof run === "string" || hasFailed(run) || run.gap) return run;
   const home = packageOf(snapshot, runner, run.selection.folder);
   const blind = steps.map((step) => runner.whyBlind?.(step, snapshot, home, files)).find(Boolean);
