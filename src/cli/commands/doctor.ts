@@ -4,11 +4,11 @@ import { plural } from "../../core/text";
 import { VERSION } from "../../core/version";
 import { diagnose } from "../../setup/doctor/doctor";
 import { defineCommand } from "../command";
+import { checkLicense } from "../common/account";
+import { sayChecks } from "../common/checks";
 import { JSON_ARG } from "../flags/output";
 import { TARGET_ARG } from "../flags/selection";
 import { sayJson } from "../print";
-import { checkLicense } from "../shared/account";
-import { sayChecks } from "../shared/checks";
 
 export const command = defineCommand({
   args: { ...TARGET_ARG, ...JSON_ARG },

@@ -5,9 +5,9 @@ import { verifyStatement } from "../../claim/verify";
 import { anyFailed } from "../../core/check";
 import { EXIT, usageError } from "../../core/errors";
 import { type Args, defineCommand, type Values } from "../command";
+import { sayChecks } from "../common/checks";
 import { JSON_ARG } from "../flags/output";
 import { sayJson } from "../print";
-import { sayChecks } from "../shared/checks";
 
 const TRUST_ARGS = {
   key: { type: "string", valueHint: "PUB", description: "Trust this public key, and not your own" },

@@ -1,8 +1,8 @@
 import { credentialsPath } from "../../../licensing/credentials";
 import { openSession } from "../../../licensing/session";
 import { dateOf } from "../../../licensing/time";
+import { accountCommand, OPEN_EDITION, termOf, whoIs } from "../../common/account";
 import { warn } from "../../print";
-import { accountCommand, OPEN_EDITION, termOf, whoIs } from "../../shared/account";
 
 const OPEN = { text: OPEN_EDITION, data: { signed_in: false } };
 

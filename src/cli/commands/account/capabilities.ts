@@ -1,8 +1,8 @@
 import { ShipmoorError } from "../../../core/errors";
 import { CAPABILITIES, PLANS, type Terms } from "../../../licensing/plans";
 import { openSession } from "../../../licensing/session";
+import { type Answer, accountCommand, OPEN_EDITION, whoIs } from "../../common/account";
 import { columns } from "../../print";
-import { type Answer, accountCommand, OPEN_EDITION, whoIs } from "../../shared/account";
 
 function listing(heading: string, { capabilities, allowance }: Terms, facts: object): Answer {
   const states = CAPABILITIES.map((key) => {

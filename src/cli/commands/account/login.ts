@@ -5,8 +5,8 @@ import { credentialsPath } from "../../../licensing/credentials";
 import { awaitApproval, requestCode } from "../../../licensing/device-login";
 import { overridingVariable, startSession } from "../../../licensing/session";
 import { defineCommand } from "../../command";
+import { OPEN_EDITION, whoIs } from "../../common/account";
 import { say, warn, withProgress } from "../../print";
-import { OPEN_EDITION, whoIs } from "../../shared/account";
 
 export const command = defineCommand({
   args: {},

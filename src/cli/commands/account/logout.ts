@@ -1,5 +1,5 @@
 import { endSession, overridingVariable } from "../../../licensing/session";
-import { accountCommand, OPEN_EDITION } from "../../shared/account";
+import { accountCommand, OPEN_EDITION } from "../../common/account";
 
 const OUTCOMES = {
   none: "You were not signed in.",

@@ -1,7 +1,7 @@
 import { usageOf } from "../../../licensing/allowance";
 import { PLANS } from "../../../licensing/plans";
 import { openSession } from "../../../licensing/session";
-import { accountCommand, OPEN_EDITION } from "../../shared/account";
+import { accountCommand, OPEN_EDITION } from "../../common/account";
 
 const OPEN = { text: OPEN_EDITION, data: { plan: null, limit: null } };
 

@@ -1,5 +1,5 @@
 import { openSession } from "../../../licensing/session";
-import { accountCommand, OPEN_EDITION, whoIs } from "../../shared/account";
+import { accountCommand, OPEN_EDITION, whoIs } from "../../common/account";
 
 const OPEN = { text: OPEN_EDITION, data: { email: null, plan: null } };
 

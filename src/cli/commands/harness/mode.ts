@@ -3,8 +3,8 @@ import { configOnDisk } from "../../../policy/config";
 import { CONFIG_FILE, HARNESS_MODES } from "../../../policy/defaults";
 import { setMode } from "../../../setup/hooks/mode";
 import { defineCommand } from "../../command";
+import { currentRepository } from "../../common/installer";
 import { say } from "../../print";
-import { currentRepository } from "../../shared/installer";
 
 export const command = defineCommand({
   args: {

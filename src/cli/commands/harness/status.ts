@@ -2,9 +2,9 @@ import { EXIT } from "../../../core/errors";
 import { describeHarness } from "../../../setup/hooks/report";
 import { harnessStatus } from "../../../setup/hooks/status";
 import { defineCommand } from "../../command";
+import { currentRepository } from "../../common/installer";
 import { JSON_ARG } from "../../flags/output";
 import { say, sayJson } from "../../print";
-import { currentRepository } from "../../shared/installer";
 
 export const command = defineCommand({
   args: JSON_ARG,

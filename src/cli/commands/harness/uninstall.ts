@@ -1,6 +1,6 @@
 import { uninstallHooks } from "../../../setup/hooks/install";
 import { defineCommand } from "../../command";
-import { announce, currentRepository, LOCAL_ARG, WHICH_AGENT_ARG } from "../../shared/installer";
+import { announce, currentRepository, LOCAL_ARG, WHICH_AGENT_ARG } from "../../common/installer";
 
 export const command = defineCommand({
   args: { ...WHICH_AGENT_ARG, ...LOCAL_ARG },

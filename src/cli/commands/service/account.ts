@@ -11,8 +11,8 @@ import {
 import type { Store } from "../../../licensing/service/database";
 import { usageOf } from "../../../licensing/service/meter";
 import { defineCommand } from "../../command";
+import { DIR_ARG, EMAIL, needed, PLAN, storeIn } from "../../common/operator";
 import { columns, deliver, say } from "../../print";
-import { DIR_ARG, EMAIL, needed, PLAN, storeIn } from "../../shared/operator";
 
 const NAME = "service account";
 

@@ -1,8 +1,8 @@
 import { EXIT } from "../../../core/errors";
 import { backUp } from "../../../licensing/service/database";
 import { defineCommand } from "../../command";
+import { DIR_ARG, storeIn } from "../../common/operator";
 import { say } from "../../print";
-import { DIR_ARG, storeIn } from "../../shared/operator";
 
 export const command = defineCommand({
   args: { ...DIR_ARG, to: { type: "string", required: true, valueHint: "PATH", description: "The file to write" } },

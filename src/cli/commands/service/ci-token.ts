@@ -1,8 +1,8 @@
 import { EXIT } from "../../../core/errors";
 import { issueLicense } from "../../../licensing/service/grants";
 import { defineCommand } from "../../command";
+import { DIR_ARG, daysOf, storeIn, termArgs } from "../../common/operator";
 import { deliver } from "../../print";
-import { DIR_ARG, daysOf, storeIn, termArgs } from "../../shared/operator";
 
 const DAYS = 365;
 

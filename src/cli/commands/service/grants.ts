@@ -3,8 +3,8 @@ import { oneLine } from "../../../core/text";
 import { listGrants } from "../../../licensing/service/grants";
 import { dateOf } from "../../../licensing/time";
 import { defineCommand } from "../../command";
+import { DIR_ARG, storeIn } from "../../common/operator";
 import { columns, say } from "../../print";
-import { DIR_ARG, storeIn } from "../../shared/operator";
 
 export const command = defineCommand({
   args: DIR_ARG,

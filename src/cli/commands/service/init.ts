@@ -3,8 +3,8 @@ import { shellQuote } from "../../../core/text";
 import { createDatabase } from "../../../licensing/service/database";
 import { ensureKey, keysetPath } from "../../../licensing/service/keys";
 import { defineCommand } from "../../command";
+import { DIR_ARG, storeIn } from "../../common/operator";
 import { say } from "../../print";
-import { DIR_ARG, storeIn } from "../../shared/operator";
 
 export const command = defineCommand({
   args: DIR_ARG,

@@ -2,8 +2,8 @@ import { EXIT } from "../../../core/errors";
 import { addKey, listKeys, removeKey, useKey } from "../../../licensing/service/keys";
 import { dateOf } from "../../../licensing/time";
 import { defineCommand } from "../../command";
+import { DIR_ARG, needed, storeIn } from "../../common/operator";
 import { columns, say } from "../../print";
-import { DIR_ARG, needed, storeIn } from "../../shared/operator";
 
 export const command = defineCommand({
   args: {

@@ -1,8 +1,8 @@
 import { EXIT } from "../../../core/errors";
 import { revoke } from "../../../licensing/service/grants";
 import { defineCommand } from "../../command";
+import { DIR_ARG, storeIn } from "../../common/operator";
 import { say } from "../../print";
-import { DIR_ARG, storeIn } from "../../shared/operator";
 
 export const command = defineCommand({
   args: { id: { type: "positional", required: true, description: "An id from `service grants`" }, ...DIR_ARG },

@@ -2,8 +2,8 @@ import { usageError } from "../../../core/errors";
 import { isPrivateChannel } from "../../../licensing/protocol";
 import { serve } from "../../../licensing/service/server";
 import { defineCommand } from "../../command";
+import { DIR_ARG, storeIn, wholeNumber } from "../../common/operator";
 import { say, warn } from "../../print";
-import { DIR_ARG, storeIn, wholeNumber } from "../../shared/operator";
 
 export const command = defineCommand({
   args: {

@@ -1,9 +1,9 @@
 import { EXIT } from "../../../core/errors";
 import { describeSkills, skillsStatus } from "../../../setup/skills/skills";
 import { defineCommand } from "../../command";
+import { currentRepository } from "../../common/installer";
 import { JSON_ARG } from "../../flags/output";
 import { say, sayJson } from "../../print";
-import { currentRepository } from "../../shared/installer";
 
 export const command = defineCommand({
   args: JSON_ARG,
